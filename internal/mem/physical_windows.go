@@ -1,0 +1,26 @@
+package mem
+
+import (
+	"math"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+var globalMemoryStatus = windows.NewLazySystemDLL("kernel32.dll").NewProc("GlobalMemoryStatusEx")
+
+// memoryStatus is MEMORYSTATUSEX.
+type memoryStatus struct {
+	length, _      uint32
+	_, physical    uint64
+	_, committable uint64
+	_, virtual, _  uint64
+}
+
+func physicalRoom() float64 {
+	status := memoryStatus{length: uint32(unsafe.Sizeof(memoryStatus{}))}
+	if ok, _, _ := globalMemoryStatus.Call(uintptr(unsafe.Pointer(&status))); ok == 0 {
+		return math.Inf(1)
+	}
+	return float64(min(status.physical, status.committable, status.virtual))
+}
