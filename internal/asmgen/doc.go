@@ -7,4 +7,5 @@
 //	go generate ./...
 package asmgen
 
-import _ "github.com/mmcloughlin/avo/build" // the generators' assembler
+//go:generate go run ./simd -out ../simd/routines_amd64.s -stubs ../simd/routines_amd64.go -pkg simd
+//go:generate go run ./smo -out ../smo/routines_amd64.s -stubs ../smo/routines_amd64.go -pkg smo

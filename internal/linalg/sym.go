@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"math"
+
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/parallel"
 )
@@ -57,11 +59,7 @@ func (s *Sym) Row(i int) []float64 {
 func (s *Sym) At(i, j int) float64 { return s.Row(max(i, j))[min(i, j)] }
 
 // Clone returns a copy.
-func (s *Sym) Clone() *Sym {
-	c := NewSym(s.N)
-	s.eachStripe(func(b int) { copy(c.Stripe(b).Data, s.Stripe(b).Data) })
-	return c
-}
+func (s *Sym) Clone() *Sym { return s.Map(func(_ int, dst, row []float64) { copy(dst, row) }) }
 
 // AddDiagonal adds v to each entry of the diagonal.
 func (s *Sym) AddDiagonal(v float64) {
@@ -70,10 +68,71 @@ func (s *Sym) AddDiagonal(v float64) {
 	}
 }
 
-// Dense writes both triangles to the N×N matrix dst.
-func (s *Sym) Dense(dst Matrix) {
+// SymOf returns the symmetric matrix that has m's lower triangle.
+func SymOf(m Matrix) *Sym {
+	s := NewSym(m.Rows)
 	for i := range s.N {
-		for j, v := range s.Row(i) {
+		copy(s.Row(i), Row(m, i))
+	}
+	return s
+}
+
+// Diagonal returns the entries (i, i).
+func (s *Sym) Diagonal() []float64 {
+	d := make([]float64, s.N)
+	for i := range d {
+		d[i] = s.Row(i)[i]
+	}
+	return d
+}
+
+// MaxAbs returns the largest magnitude of an entry.
+func (s *Sym) MaxAbs() (largest float64) {
+	for i := range s.N {
+		for _, v := range s.Row(i) {
+			if a := math.Abs(v); a > largest {
+				largest = a
+			}
+		}
+	}
+	return largest
+}
+
+// Map returns a matrix of s's size whose rows, up to the diagonal, are written
+// by f from those of s. It calls f from several goroutines.
+func (s *Sym) Map(f func(i int, dst, row []float64)) *Sym {
+	c := NewSym(s.N)
+	s.EachRow(func(i int, row []float64) { f(i, c.Row(i), row) })
+	return c
+}
+
+// EachRow calls f, from several goroutines, with each row up to the diagonal.
+func (s *Sym) EachRow(f func(i int, row []float64)) {
+	s.eachStripe(func(b int) {
+		for i := b * Stripe; i < min(s.N, (b+1)*Stripe); i++ {
+			f(i, s.Row(i))
+		}
+	})
+}
+
+// Dense returns both triangles in a new matrix.
+func (s *Sym) Dense() Matrix {
+	dst := NewMatrix(s.N, s.N)
+	s.eachStripe(func(b int) {
+		S, i := s.Stripe(b), b*Stripe
+		for r := range S.Rows {
+			copy(Row(dst, i+r), Row(S, r)[:i])
+		}
+		transposeInto(View(dst, 0, i, i, S.Rows), View(S, 0, 0, S.Rows, i))
+		s.mirror(View(dst, i, i, S.Rows, S.Rows), b)
+	})
+	return dst
+}
+
+// mirror writes both triangles of stripe b's block on the diagonal to dst.
+func (s *Sym) mirror(dst Matrix, b int) {
+	for i := range s.Stripe(b).Rows {
+		for j, v := range s.Row(b*Stripe + i)[b*Stripe:] {
 			dst.Data[i*dst.Stride+j], dst.Data[j*dst.Stride+i] = v, v
 		}
 	}
@@ -82,5 +141,5 @@ func (s *Sym) Dense(dst Matrix) {
 // eachStripe calls task for every stripe, in parallel, the widest first.
 func (s *Sym) eachStripe(task func(b int)) {
 	n := s.Stripes()
-	parallel.For(n, func(i int) { task(n - 1 - i) })
+	parallel.ForSized(n, 32*s.N*s.N, func(i int) { task(n - 1 - i) })
 }

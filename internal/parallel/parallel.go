@@ -18,6 +18,18 @@ func For(n int, task func(i int)) {
 	ForWorker(n, func(_, i int) { task(i) })
 }
 
+// ForSized is For, but stays on the caller's goroutine when the whole work,
+// counted in vectorised multiplications, is too little to wake another core for.
+func ForSized(n, work int, task func(i int)) {
+	if work >= 1<<21 {
+		For(n, task)
+		return
+	}
+	for i := range n {
+		task(i)
+	}
+}
+
 // ForWorker is For for tasks that need scratch space: worker is below
 // min(n, Workers()), and calls with one worker never overlap.
 func ForWorker(n int, task func(worker, i int)) {

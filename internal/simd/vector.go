@@ -2,25 +2,39 @@ package simd
 
 import "math"
 
+// The assembly takes the whole vectors at the front of a slice; the loops here
+// finish the rest, or do it all.
+
 // Dot returns Σ xᵢyᵢ.
-func Dot(x, y []float64) (s float64) {
-	for i, v := range x {
-		s += v * y[i]
+func Dot(x, y []float64) float64 {
+	y = y[:len(x)]
+	i, s := dotFront(x, y)
+	var t float64
+	for ; i+1 < len(x); i += 2 {
+		s += x[i] * y[i]
+		t += x[i+1] * y[i+1]
 	}
-	return s
+	if i < len(x) {
+		s += x[i] * y[i]
+	}
+	return s + t
 }
 
 // SqDist returns Σ (xᵢ − yᵢ)².
-func SqDist(x, y []float64) (s float64) {
-	for i, v := range x {
-		s += (v - y[i]) * (v - y[i])
+func SqDist(x, y []float64) float64 {
+	y = y[:len(x)]
+	i, s := sqDistFront(x, y)
+	for ; i < len(x); i++ {
+		d := x[i] - y[i]
+		s += d * d
 	}
 	return s
 }
 
 // Sum returns Σ xᵢ.
-func Sum(x []float64) (s float64) {
-	for _, v := range x {
+func Sum(x []float64) float64 {
+	i, s := sumFront(x)
+	for _, v := range x[i:] {
 		s += v
 	}
 	return s
@@ -28,24 +42,33 @@ func Sum(x []float64) (s float64) {
 
 // Axpy adds a·x to y.
 func Axpy(a float64, x, y []float64) {
-	for i, v := range x {
-		y[i] += a * v
+	y = y[:len(x)]
+	for i := axpyFront(a, x, y); i < len(x); i++ {
+		y[i] += a * x[i]
 	}
 }
 
-// Exp sets dstᵢ = exp(scale·xᵢ).
+// Exp sets dstᵢ = exp(scale·xᵢ), to within two units in the last place. A
+// result does not depend on its place in the slice. dst may be x.
 func Exp(dst, x []float64, scale float64) {
-	for i, v := range x {
-		dst[i] = math.Exp(scale * v)
+	dst = dst[:len(x)]
+	if current == Go {
+		for i, v := range x {
+			dst[i] = math.Exp(scale * v)
+		}
+		return
+	}
+	if done := expFront(dst, x, scale); done < len(x) {
+		var rest [8]float64
+		copy(rest[:], x[done:])
+		expFront(rest[:], rest[:], scale)
+		copy(dst[done:], rest[:])
 	}
 }
 
 // Finite reports whether x holds neither NaN nor ±Inf.
-func Finite(x []float64) bool {
-	for _, v := range x {
-		if v-v != 0 {
-			return false
-		}
-	}
-	return true
-}
+func Finite(x []float64) bool { return SqDist(x, x) == 0 }
+
+// Peak runs about n fused multiply-adds on registers alone and returns the
+// number of floating-point operations done. The plain Go path does none.
+func Peak(n int) float64 { return peak(n) }

@@ -1,0 +1,141 @@
+package datasets
+
+import (
+	_ "embed"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// One variable a file, so that a program links only the sets that it uses.
+var (
+	//go:embed data/iris.csv
+	irisCSV string
+	//go:embed data/wine.csv
+	wineCSV string
+	//go:embed data/wdbc.csv
+	wdbcCSV string
+	//go:embed data/digits.csv
+	digitsCSV string
+	//go:embed data/sonar.csv
+	sonarCSV string
+	//go:embed data/ionosphere.csv
+	ionosphereCSV string
+	//go:embed data/promoters.csv
+	promotersCSV string
+	//go:embed data/mcycle.csv
+	mcycleCSV string
+)
+
+// Iris returns 150 flowers of three species, with the length and width of sepal
+// and petal in centimetres. The rows are sorted by class, and one occurs twice.
+//
+// Data: R. A. Fisher (1936);
+// doi:10.24432/C56C76; CC BY 4.0.
+func Iris() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Iris", irisCSV, uci("R. A. Fisher (1936)", "10.24432/C56C76"))
+}
+
+// Wine returns 178 wines of three cultivars, with 13 chemical measurements.
+// Their scales differ a thousandfold, so standardise them.
+//
+// Data: M. Forina et al., S. Aeberhard;
+// doi:10.24432/C5PC7J; CC BY 4.0.
+func Wine() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Wine", wineCSV, uci("M. Forina et al., S. Aeberhard", "10.24432/C5PC7J"))
+}
+
+// WDBC returns the Wisconsin diagnostic breast cancer data: 569 tumours,
+// benign or malignant, with 30 measurements of their cell nuclei.
+//
+// Data: W. Wolberg, W. N. Street, O. Mangasarian (1995);
+// doi:10.24432/C5DW2B; CC BY 4.0.
+func WDBC() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Wisconsin diagnostic breast cancer", wdbcCSV, uci("W. Wolberg, W. N. Street, O. Mangasarian (1995)", "10.24432/C5DW2B"))
+}
+
+// Digits returns 1,797 handwritten digits as 8×8 pictures, row by row, with
+// pixels from 0 to 16. Three of the pixels are constant.
+//
+// Data: E. Alpaydin, C. Kaynak (1998);
+// doi:10.24432/C50P49; CC BY 4.0.
+func Digits() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Digits", digitsCSV, uci("E. Alpaydin, C. Kaynak (1998)", "10.24432/C50P49"))
+}
+
+// Sonar returns 208 echoes from a mine or a rock, with the energy in 60
+// frequency bands.
+//
+// Data: R. P. Gorman, T. Sejnowski (1988);
+// doi:10.24432/C5T01Q; CC BY 4.0.
+func Sonar() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Sonar", sonarCSV, uci("R. P. Gorman, T. Sejnowski (1988)", "10.24432/C5T01Q"))
+}
+
+// Ionosphere returns 351 radar returns, good or bad, with 34 features, one of
+// them constant.
+//
+// Data: V. Sigillito, S. Wing, L. Hutton, K. Baker (1989);
+// doi:10.24432/C5W01B; CC BY 4.0.
+func Ionosphere() Set[[]float64, int] {
+	return builtIn[[]float64, int]("Ionosphere", ionosphereCSV, uci("V. Sigillito, S. Wing, L. Hutton, K. Baker (1989)", "10.24432/C5W01B"))
+}
+
+// Promoters returns 106 DNA sequences of 57 letters, half of them promoters.
+//
+// Data: C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990);
+// doi:10.24432/C5S01D; CC BY 4.0.
+func Promoters() Set[string, int] {
+	return builtIn[string, int]("Promoters", promotersCSV, uci("C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990)", "10.24432/C5S01D"))
+}
+
+// Mcycle returns a regression set: 133 readings of the head's acceleration, in
+// g, against the time in milliseconds after a simulated motorcycle crash. Some
+// times are repeated.
+//
+// Data: B. W. Silverman (1985), from the R package MASS.
+func Mcycle() Set[[]float64, float64] {
+	return builtIn[[]float64, float64]("Motorcycle crash", mcycleCSV, "Data: B. W. Silverman (1985), from the R package MASS.")
+}
+
+func uci(authors, doi string) string {
+	return "Data: " + authors + "; UCI Machine Learning Repository, doi:" + doi +
+		"; CC BY 4.0, https://creativecommons.org/licenses/by/4.0/"
+}
+
+// builtIn parses an embedded file afresh, so that the caller may change the result.
+func builtIn[T, Y any](name, text, credit string) Set[T, Y] {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	header := strings.Split(lines[0], ",")
+	width := len(header) - 1
+	s := Set[T, Y]{Name: name, Credit: credit, Features: header[:width:width], Target: header[width]}
+	var labels []string
+	for _, line := range lines[1:] {
+		cells := strings.Split(line, ",")
+		labels = append(labels, cells[width])
+		switch X := any(&s.X).(type) {
+		case *[]string:
+			*X = append(*X, cells[0])
+		case *[][]float64:
+			*X = append(*X, floats(cells[:width]))
+		}
+	}
+	switch y := any(&s.Y).(type) {
+	case *[]float64:
+		*y = floats(labels)
+	case *[]int:
+		s.Classes = slices.Compact(slices.Sorted(slices.Values(labels)))
+		for _, label := range labels {
+			*y = append(*y, slices.Index(s.Classes, label))
+		}
+	}
+	return s
+}
+
+func floats(cells []string) []float64 {
+	x := make([]float64, len(cells))
+	for j, cell := range cells {
+		x[j], _ = strconv.ParseFloat(cell, 64) // the tests read every embedded value
+	}
+	return x
+}

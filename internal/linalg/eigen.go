@@ -1,0 +1,94 @@
+package linalg
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/simd"
+)
+
+// tridiagonal is QᵀAQ/scale, Q being a product of Householder reflections.
+type tridiagonal struct {
+	diagonal, beside []float64
+	scale            float64
+	reflections      *Sym // row i holds the vector u of I − τᵢuuᵀ, before its diagonal entry
+	τ                []float64
+}
+
+// tridiagonalize reduces a copy of a from the last row up. Each step's update
+// is put off until the next step's product, so the matrix is swept once a step.
+func tridiagonalize(a *Sym, poll Poll) tridiagonal {
+	n := a.N
+	t := tridiagonal{
+		diagonal: make([]float64, n), beside: make([]float64, n), τ: make([]float64, n),
+		reflections: a.Clone(), scale: 1,
+	}
+	A := t.reflections
+	if largest := a.MaxAbs(); largest > 1e100 || largest > 0 && largest < 1e-100 { // keep squares in range
+		t.scale = math.Ldexp(1, max(math.Ilogb(largest), -1000))
+		for i := range n {
+			floats.Scale(1/t.scale, A.Row(i))
+		}
+	}
+	v, w, next := make([]float64, n), make([]float64, n), make([]float64, n)
+	scratch := make([]float64, parts*n)
+	for i := n - 1; i >= 0; i-- {
+		report(poll, 1-math.Pow(float64(i)/float64(n), 3))
+		row := A.Row(i)
+		simd.Axpy(-v[i], w[:i+1], row)
+		simd.Axpy(-w[i], v[:i+1], row)
+		t.diagonal[i] = row[i]
+		if i == 0 {
+			break
+		}
+		u := row[:i]
+		t.beside[i-1], t.τ[i] = gonum.Implementation{}.Dlarfg(i, u[i-1], u[:i-1], 1)
+		u[i-1] = 1
+		A.sweep(next[:i], u, v, w, scratch)
+		floats.Scale(t.τ[i], next[:i])
+		simd.Axpy(-t.τ[i]/2*simd.Dot(u, next), u, next)
+		v, w, next = u, next, w
+	}
+	return t
+}
+
+// Eigenvalues returns a's eigenvalues, descending. Its entries are finite.
+func Eigenvalues(a *Sym, poll Poll) []float64 {
+	t := tridiagonalize(a, poll)
+	if !(gonum.Implementation{}).Dsterf(a.N, t.diagonal, t.beside) {
+		panic("linalg: the eigenvalues did not converge")
+	}
+	floats.Scale(t.scale, t.diagonal)
+	slices.Reverse(t.diagonal)
+	return t.diagonal
+}
+
+// Eigen returns a's eigenvalues, descending, and unit eigenvectors as rows.
+func Eigen(a *Sym, poll Poll) (values []float64, vectors Matrix) {
+	n := a.N
+	t := tridiagonalize(a, within(poll, 0, 0.1))
+	Z := NewMatrix(n, n)
+	if n > 0 && !(gonum.Implementation{}).Dsteqr(lapack.EVTridiag, n, t.diagonal, t.beside, Z.Data, n, make([]float64, 2*n)) {
+		panic("linalg: the eigenvalues did not converge")
+	}
+	for i := range n {
+		slices.Reverse(Row(Z, i))
+	}
+	vectors = Transpose(Z)
+	parallel.ForSized(n, 8*n*n*n, func(k int) {
+		report(poll, 0.8+0.2*float64(k)/float64(n))
+		z := Row(vectors, k)
+		for i := 1; i < n; i++ {
+			u := t.reflections.Row(i)[:i]
+			simd.Axpy(-t.τ[i]*simd.Dot(u, z), u, z)
+		}
+	})
+	floats.Scale(t.scale, t.diagonal)
+	slices.Reverse(t.diagonal)
+	return t.diagonal, vectors
+}

@@ -1,0 +1,127 @@
+package simd
+
+// front returns the path to use and how many of n entries it takes.
+func front(n int) (Path, int) {
+	switch {
+	case current == AVX512 && n >= 8:
+		return AVX512, n &^ 7
+	case current == AVX2 && n >= 4:
+		return AVX2, n &^ 3
+	}
+	return Go, 0
+}
+
+func dotFront(x, y []float64) (done int, s float64) {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		s = dotAVX512(done, &x[0], &y[0])
+	case AVX2:
+		s = dotAVX2(done, &x[0], &y[0])
+	}
+	return done, s
+}
+
+func sqDistFront(x, y []float64) (done int, s float64) {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		s = sqDistAVX512(done, &x[0], &y[0])
+	case AVX2:
+		s = sqDistAVX2(done, &x[0], &y[0])
+	}
+	return done, s
+}
+
+func sumFront(x []float64) (done int, s float64) {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		s = sumAVX512(done, &x[0], nil)
+	case AVX2:
+		s = sumAVX2(done, &x[0], nil)
+	}
+	return done, s
+}
+
+func axpyFront(a float64, x, y []float64) int {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		axpyAVX512(done, a, &x[0], &y[0])
+	case AVX2:
+		axpyAVX2(done, a, &x[0], &y[0])
+	}
+	return done
+}
+
+func expFront(dst, x []float64, scale float64) int {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		expAVX512(done, &dst[0], &x[0], scale)
+	case AVX2:
+		expAVX2(done, &dst[0], &x[0], scale)
+	}
+	return done
+}
+
+func peak(n int) float64 {
+	n /= 12
+	switch current {
+	case AVX512:
+		peakAVX512(n)
+		return 2 * 8 * 12 * float64(n)
+	case AVX2:
+		peakAVX2(n)
+		return 2 * 4 * 12 * float64(n)
+	}
+	return 0
+}
+
+func tilesAssembly(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c []float64, ldc, panels int) bool {
+	k, adding := len(rows[0]), 0
+	if add {
+		adding = 1
+	}
+	switch {
+	case current == AVX512 && op == Products:
+		productsAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+	case current == AVX512:
+		distancesAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+	case current == AVX2:
+		for r := 0; r < TileRows; r += 4 {
+			if op == Products {
+				productsAVX2(k, &rows[r], &b.Data[0], 8*b.Stride, 8*b.Step, &c[r*ldc], 8*ldc, panels, α, adding)
+			} else {
+				distancesAVX2(k, &rows[r], &b.Data[0], 8*b.Stride, 8*b.Step, &c[r*ldc], 8*ldc, panels, α, adding)
+			}
+		}
+	}
+	return current != Go
+}
+
+func symmetricFront(a []float64, lda, first int, x, y, v, w []float64, dots *[4]float64) int {
+	path, done := front(first)
+	if path == Go {
+		return 0
+	}
+	_, _ = a[3*lda+first], y[first]
+	var own [12]float64
+	copy(own[:], x[first:first+4])
+	if v != nil {
+		copy(own[4:], v[first:first+4])
+		copy(own[8:], w[first:first+4])
+	}
+	switch {
+	case path == AVX512 && v == nil:
+		symvAVX512(done, &a[0], lda, &x[0], &y[0], nil, nil, &own, dots)
+	case path == AVX512:
+		reflectAVX512(done, &a[0], lda, &x[0], &y[0], &v[0], &w[0], &own, dots)
+	case v == nil:
+		symvAVX2(done, &a[0], lda, &x[0], &y[0], nil, nil, &own, dots)
+	default:
+		reflectAVX2(done, &a[0], lda, &x[0], &y[0], &v[0], &w[0], &own, dots)
+	}
+	return done
+}

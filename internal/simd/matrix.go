@@ -1,0 +1,137 @@
+package simd
+
+// The size of a tile.
+const (
+	TileRows    = 8
+	TileColumns = 24
+)
+
+// Op says how a row meets a column.
+type Op int
+
+// The two sums over k.
+const (
+	Products  Op = iota // Σ aₖbₖ
+	Distances           // Σ (aₖ − bₖ)², which unlike its expanded form cannot cancel
+)
+
+// Panels is the right-hand matrix of a product, cut into panels of TileColumns
+// columns: entry (k, j) is Data[j/24*Step + k*Stride + j%24]. The last panel
+// must be whole, whatever its spare columns hold.
+type Panels struct {
+	Data         []float64
+	Stride, Step int
+}
+
+// From returns the panels from column j on, a multiple of TileColumns.
+func (p Panels) From(j int) Panels {
+	p.Data = p.Data[j/TileColumns*p.Step:]
+	return p
+}
+
+// Multiply sets c[r*ldc+j] = α·op(rows[r], column j of b) for j < columns, or
+// adds that. The rows are equally long. Each sum runs in the order of k, so an
+// entry does not depend on the shape of the block that it is part of.
+func Multiply(op Op, α float64, rows [][]float64, b Panels, add bool, c []float64, ldc, columns int) {
+	for r := 0; r < len(rows) && columns > 0; r += TileRows {
+		group, out, whole := rows[r:min(r+TileRows, len(rows))], c[r*ldc:], 0
+		if len(group) == TileRows && columns >= TileColumns {
+			whole = columns / TileColumns
+			tiles(op, α, (*[TileRows][]float64)(group), b, add, out, ldc, whole)
+		}
+		for j := whole * TileColumns; j < columns; j += TileColumns {
+			edge(op, α, group, b.From(j), add, out[j:], ldc, min(TileColumns, columns-j))
+		}
+	}
+}
+
+// edge computes a whole tile on the side and keeps a part of it.
+func edge(op Op, α float64, group [][]float64, b Panels, add bool, c []float64, ldc, columns int) {
+	var rows [TileRows][]float64
+	var tile [TileRows * TileColumns]float64
+	for r := range rows {
+		rows[r] = group[min(r, len(group)-1)]
+	}
+	for r := 0; add && r < len(group); r++ {
+		copy(tile[r*TileColumns:], c[r*ldc:][:columns])
+	}
+	tiles(op, α, &rows, b, add, tile[:], TileColumns, 1)
+	for r := range group {
+		copy(c[r*ldc:][:columns], tile[r*TileColumns:])
+	}
+}
+
+func tiles(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c []float64, ldc, panels int) {
+	k := len(rows[0])
+	_ = c[(TileRows-1)*ldc+panels*TileColumns-1] // the assembly checks no bounds
+	if k > 0 {
+		_ = b.Data[(panels-1)*b.Step+(k-1)*b.Stride+TileColumns-1]
+		for r := range rows {
+			_ = rows[r][k-1]
+		}
+		if tilesAssembly(op, α, rows, b, add, c, ldc, panels) {
+			return
+		}
+	}
+	for j := 0; j < panels*TileColumns; j += 4 {
+		at := j/TileColumns*b.Step + j%TileColumns
+		for r := 0; r < TileRows; r += 2 {
+			sums := twoByFour(op, rows[r], rows[r+1][:k], b.Data, at, b.Stride)
+			for n, s := range sums {
+				out := &c[(r+n/4)*ldc+j+n%4]
+				if add {
+					*out += α * s
+				} else {
+					*out = α * s
+				}
+			}
+		}
+	}
+}
+
+func twoByFour(op Op, x, y, b []float64, at, stride int) [8]float64 {
+	var x0, x1, x2, x3, y0, y1, y2, y3 float64
+	y = y[:len(x)]
+	if op == Products {
+		for k, u := range x {
+			v, z := y[k], (*[4]float64)(b[at+k*stride:])
+			x0, x1, x2, x3 = x0+u*z[0], x1+u*z[1], x2+u*z[2], x3+u*z[3]
+			y0, y1, y2, y3 = y0+v*z[0], y1+v*z[1], y2+v*z[2], y3+v*z[3]
+		}
+	} else {
+		for k, u := range x {
+			v, z := y[k], (*[4]float64)(b[at+k*stride:])
+			x0, y0 = x0+square(u-z[0]), y0+square(v-z[0])
+			x1, y1 = x1+square(u-z[1]), y1+square(v-z[1])
+			x2, y2 = x2+square(u-z[2]), y2+square(v-z[2])
+			x3, y3 = x3+square(u-z[3]), y3+square(v-z[3])
+		}
+	}
+	return [8]float64{x0, x1, x2, x3, y0, y1, y2, y3}
+}
+
+func square(v float64) float64 { return v * v }
+
+// Symmetric takes rows first, first+1, … of a symmetric matrix A through the
+// product y += Ax. There are at most four; they lie lda apart in a, and hold
+// the lower triangle. If v is not nil, vwᵀ + wvᵀ is first subtracted from
+// them, in the same pass over memory.
+func Symmetric(a []float64, lda, first, count int, x, y, v, w []float64) {
+	var dots [4]float64
+	done := 0
+	if count == 4 {
+		done = symmetricFront(a, lda, first, x, y, v, w, &dots)
+	}
+	for r := range count {
+		i := first + r
+		row, dot := a[r*lda:][:i+1], dots[r]
+		for j := done; v != nil && j <= i; j++ {
+			row[j] -= v[i]*w[j] + w[i]*v[j]
+		}
+		for j := done; j < i; j++ {
+			dot += row[j] * x[j]
+			y[j] += row[j] * x[i]
+		}
+		y[i] += dot + row[i]*x[i]
+	}
+}

@@ -1,0 +1,256 @@
+// Package smo solves the quadratic programme behind every support vector
+// machine:
+//
+//	minimise    ½ βᵀKβ − tᵀβ + ε Σ|βᵢ|
+//	subject to  lowerᵢ ≤ βᵢ ≤ upperᵢ,  Σβᵢ as at the start.
+//
+// β holds the signed coefficients of f = Σ βᵢ k(xᵢ,·). With the residual
+// g = t − Kβ, raising βᵢ lowers the objective at the rate gᵢ + upᵢ, and
+// lowering βⱼ raises it at the rate gⱼ + downⱼ. The offsets are ∓ε, or ∓∞ at a
+// bound. The point is optimal when no such pair gains, that is when the gap
+// max(g+up) − min(g+down) is not positive.
+//
+// The solver is recursive. A level that can set most of its variables aside
+// hands the rest to a smaller level (shrinking), and a large level hands over
+// its worst offenders (decomposition); either way it then brings its residual
+// up to date with one block product, on every core. A small level runs
+// sequential minimal optimisation with second-order selection, and when that
+// crawls it takes Newton steps on the free variables.
+//
+// No tolerance is absolute, and no result depends on the number of cores.
+package smo
+
+import (
+	"math"
+	"slices"
+)
+
+// Block writes the kernel's values between the given points and the bound
+// columns j0 ≤ j < j1 to dst[r*ld+j-j0], r counting the rows. j0 is a multiple
+// of pairwise.Align. It must be safe for concurrent use.
+type Block func(dst []float64, ld int, rows []int, j0, j1 int)
+
+// Kernel is the symmetric matrix K, given by blocks. It need not be positive
+// semidefinite: the solver then stops at a stationary point.
+type Kernel struct {
+	Diagonal []float64
+	Bind     func(columns []int) Block
+	Cost     int // roughly the multiplications in one entry; it decides what is worth keeping
+}
+
+// Problem is one programme. Every lower bound is at most 0 and every upper
+// bound at least 0; they may be infinite only if Split is set.
+type Problem struct {
+	Target       []float64 // t
+	Epsilon      float64   // ε
+	Lower, Upper []float64
+	Start        []float64 // a feasible β, such as an earlier solution; nil is zero
+
+	// Split, if positive, makes this the search for the nearest points of two
+	// (reduced) convex hulls: the variables before Split are at most 0, the
+	// others at least 0, each group keeps its own sum, and t is 0.
+	Split int
+
+	Tol           float64            // the largest gap accepted; with Split, as a share of Rho
+	MaxIterations int                // 0 picks a limit from the size
+	Poll          func(done float64) // may be nil; called often, from any goroutine; panics to cancel
+}
+
+// Stop says why the solver stopped.
+type Stop int
+
+// The reasons for stopping.
+const (
+	Converged  Stop = iota // the gap is within the tolerance
+	Rounding               // the gap is as small as rounding allows, but above the tolerance
+	Exhausted              // MaxIterations was reached
+	Overlap                // with Split: the hulls meet, as far as float64 can tell
+	Overflowed             // a kernel value or a sum is not finite
+)
+
+// Solution is where the solver stopped.
+type Solution struct {
+	Beta       []float64
+	Residual   []float64 // t − Kβ
+	Bias       float64   // the multiplier b of the sum: Kβ + b is the fitted function
+	Rho        float64   // with Split: Kβ + b is ±Rho on the margins
+	Gap        float64   // the largest violation of the optimality conditions by a pair
+	Noise      float64   // an estimate of the rounding error in Residual
+	Iterations int
+	Stop       Stop
+}
+
+const (
+	roundoff = 0x1p-53
+
+	directSize  = 1024 // a level this small runs SMO itself
+	workingSize = 384  // variables in a working set
+	shrinkShare = 0.6  // shrink when at most this share of a level stays active
+
+	// A smaller level cannot see the variables left out, so it reduces the gap
+	// only by these factors before they are looked at again.
+	workingGain = 0.1
+	shrunkGain  = 0.03
+)
+
+// Solver solves programmes that share a kernel, and keeps its rows between
+// them. It is not safe for concurrent use.
+type Solver struct {
+	rows *view
+}
+
+// New returns a solver that keeps at most about cacheBytes of kernel values,
+// beyond a few megabytes for its smallest levels.
+func New(k Kernel, cacheBytes int) *Solver {
+	return &Solver{rows: newRoot(k, cacheBytes/8)}
+}
+
+// Close hands the cache's memory to later solvers.
+func (s *Solver) Close() { s.rows.release() }
+
+// run is the state of one call of Solve.
+type run struct {
+	Problem
+	root       *level
+	iterations int
+	effort     float64 // vector entries swept by SMO since the last Newton step
+	firstGap   float64
+	done       float64
+}
+
+// Solve minimises p. It does not change p's slices.
+func (s *Solver) Solve(p Problem) Solution {
+	n := len(s.rows.points)
+	if p.MaxIterations == 0 {
+		p.MaxIterations = 10_000_000 + 1000*n
+	}
+	r := &run{Problem: p}
+	r.root = newLevel(s.rows, p)
+	if p.Start != nil {
+		r.assign(r.root, s.rows.points, p.Start)
+	}
+	for stalled := false; ; {
+		sol, tol := r.assess()
+		switch {
+		case sol.Stop != Converged || sol.Gap <= tol && tol <= r.tolerance(sol):
+		case sol.Gap <= tol || stalled:
+			if sol.Gap > r.tolerance(sol) {
+				sol.Stop = Rounding
+			}
+		case r.iterations >= p.MaxIterations:
+			sol.Stop = Exhausted
+		default:
+			r.report(sol.Gap, tol)
+			stalled = !r.improve(r.root, tol)
+			continue
+		}
+		sol.Beta, sol.Residual = slices.Clone(r.root.beta), slices.Clone(r.root.g)
+		sol.Bias, sol.Rho = r.root.multipliers()
+		return sol
+	}
+}
+
+// tolerance is the gap that the caller asked for.
+func (r *run) tolerance(sol Solution) float64 {
+	if r.Split > 0 {
+		return r.Tol * sol.Rho
+	}
+	return r.Tol
+}
+
+// assess measures the whole problem and returns the gap to aim for.
+func (r *run) assess() (sol Solution, tol float64) {
+	l := r.root
+	sol.Iterations = r.iterations
+	var largest, target, spread, mass, quadratic, check float64
+	for i, β := range l.beta {
+		check += 0 * l.g[i]
+		if β != 0 {
+			k := math.Abs(l.diag[i])
+			largest, target = max(largest, k), max(target, math.Abs(r.Target[i]))
+			spread += β * k * β
+			mass += math.Abs(β)
+			quadratic -= β * l.g[i]
+		}
+	}
+	sol.Noise = roundoff * (math.Sqrt(largest)*math.Sqrt(spread) + target)
+	if math.IsNaN(check + 0*sol.Noise) {
+		sol.Stop = Overflowed
+		return sol, 0
+	}
+	sol.Gap = l.gap()
+	if r.Split > 0 {
+		_, ρ := l.multipliers()
+		sol.Rho = max(ρ, quadratic/mass) // at the optimum the first is the larger
+		if sol.Rho <= 256*sol.Noise || quadratic <= 16*sol.Noise*mass {
+			sol.Stop = Overlap
+		}
+	}
+	return sol, max(r.tolerance(sol), 8*sol.Noise)
+}
+
+// report estimates progress as the share of the gap's digits removed so far.
+func (r *run) report(gap, tol float64) {
+	r.firstGap = max(r.firstGap, gap)
+	if done := math.Log(r.firstGap/gap) / math.Log(r.firstGap/tol); done > r.done {
+		r.done = done
+	}
+	r.poll()
+}
+
+func (r *run) poll() {
+	if r.Poll != nil {
+		r.Poll(r.done)
+	}
+}
+
+// improve does one round of work on a level whose gap is above tol, and
+// reports whether any variable moved.
+func (r *run) improve(l *level, tol float64) bool {
+	n := len(l.beta)
+	gap := l.gap()
+	if n > 64 {
+		if active := l.active(int(shrinkShare * float64(n))); active != nil {
+			return r.descend(l, active, max(tol, shrunkGain*gap), r.MaxIterations)
+		}
+	}
+	if n > directSize {
+		r.effort = 0
+		return r.descend(l, l.workingSet(), max(tol, workingGain*gap), r.iterations+100*workingSize)
+	}
+	moved := r.sweep(l, tol, max(n/2, 50))
+	if free := l.free(); r.effort >= newtonCost(len(free), n) && l.gap() > tol {
+		r.effort = 0
+		moved = r.newton(l, free) || moved
+	}
+	return moved
+}
+
+// descend optimises the chosen variables of l with the others held still,
+// until their gap is within tol or the iteration count reaches limit.
+func (r *run) descend(l *level, chosen []int, tol float64, limit int) bool {
+	sub := l.restrict(chosen)
+	outer := r.MaxIterations
+	r.MaxIterations = min(limit, outer)
+	for sub.gap() > tol && r.iterations < r.MaxIterations && r.improve(sub, tol) {
+		r.poll()
+	}
+	r.MaxIterations = outer
+	sub.rows.release()
+	return r.assign(l, chosen, sub.beta)
+}
+
+// assign gives variable at[k] of l the value beta[k], updates the residual,
+// and reports whether anything changed.
+func (r *run) assign(l *level, at []int, beta []float64) bool {
+	var changed []int
+	var by []float64
+	for k, i := range at {
+		if beta[k] != l.beta[i] {
+			changed, by = append(changed, i), append(by, l.beta[i]-beta[k])
+			l.set(i, beta[k])
+		}
+	}
+	l.rows.accumulate(l.g, changed, by, r.poll)
+	return changed != nil
+}

@@ -1,0 +1,111 @@
+package kml
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/kernelbook/kernelbook/internal/mem"
+)
+
+// failure is the type of every error that this package panics with, so that
+// they can be told from a panic in a user's function.
+type failure struct{ cause error }
+
+func (f *failure) Error() string { return f.cause.Error() }
+func (f *failure) Unwrap() error { return f.cause }
+
+// errorf returns an error of this package. It understands %w.
+func errorf(format string, args ...any) error {
+	return &failure{fmt.Errorf("kml: "+format, args...)}
+}
+
+// failf abandons the current step. Steps that return a kml value turn the
+// panic into that value's Err.
+func failf(format string, args ...any) { panic(errorf(format, args...)) }
+
+// raise abandons the current step if err is not nil.
+func raise(err error) {
+	if err == nil {
+		return
+	}
+	if own := (*failure)(nil); errors.As(err, &own) && error(own) == err { //nolint:errorlint // identity is meant
+		panic(own)
+	}
+	panic(&failure{err})
+}
+
+// Try calls f and returns the error that this package panicked with, if it did.
+// Any other panic, such as one in a [Custom] kernel, passes through.
+func Try(f func()) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *failure:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
+	f()
+	return nil
+}
+
+// Must returns v, or panics with err if that is not nil. It suits a cell:
+//
+//	var set = kml.Must(datasets.Load("tumours.csv"))
+func Must[T any](v T, err error) T {
+	raise(err)
+	return v
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// requirePositive fails unless the parameter called name is a finite number above 0.
+func requirePositive(name string, v float64) {
+	if !finite(v) || v <= 0 {
+		failf("%s is %v; give a finite number above 0", name, v)
+	}
+}
+
+// requireNonNegative fails unless the parameter called name is finite and at least 0.
+func requireNonNegative(name string, v float64) {
+	if !finite(v) || v < 0 {
+		failf("%s is %v; give a finite number that is 0 or more", name, v)
+	}
+}
+
+// requireFinite fails if the parameter called name is NaN or infinite.
+func requireFinite(name string, v float64) {
+	if !finite(v) {
+		failf("%s is %v; give a finite number", name, v)
+	}
+}
+
+// requireAtLeast fails if the count called name is below least.
+func requireAtLeast(name string, v, least int) {
+	if v < least {
+		failf("%s is %d; give %d or more", name, v, least)
+	}
+}
+
+// requireNumbers fails at the first NaN or infinity in the slice called name.
+func requireNumbers(name string, values []float64) {
+	for i, v := range values {
+		if !finite(v) {
+			failf("%s[%d] is %v; drop that row or fill the value in", name, i, v)
+		}
+	}
+}
+
+// requireMemory fails if what, which takes so many bytes, would not fit.
+// Running out of memory ends a Go program, so it is called before allocating.
+func requireMemory(what string, bytes float64, alternative string) {
+	if err := mem.Fits(bytes); err != nil {
+		failf("%s %w; %s", what, err, alternative)
+	}
+}
+
+// number writes v for a reader, to six significant digits.
+func number(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
