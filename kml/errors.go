@@ -1,7 +1,6 @@
 package kml
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -29,9 +28,6 @@ func failf(format string, args ...any) { panic(errorf(format, args...)) }
 func raise(err error) {
 	if err == nil {
 		return
-	}
-	if own := (*failure)(nil); errors.As(err, &own) && error(own) == err { //nolint:errorlint // identity is meant
-		panic(own)
 	}
 	panic(&failure{err})
 }
@@ -109,3 +105,16 @@ func requireMemory(what string, bytes float64, alternative string) {
 
 // number writes v for a reader, to six significant digits.
 func number(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
+
+// count writes a number of things.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func square(v float64) float64 { return v * v }
+
+// epsilon is the spacing of float64 values at 1.
+const epsilon = 0x1p-52

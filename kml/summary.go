@@ -39,3 +39,11 @@ func (s Summary) String() string {
 	_ = w.Flush()
 	return strings.TrimRight(b.String(), "\n")
 }
+
+// describe is the String method of a value that may carry an error.
+func describe(summary func() Summary) (text string) {
+	if err := Try(func() { text = summary().String() }); err != nil {
+		return err.Error()
+	}
+	return text
+}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	depth = 256        // terms of a sum taken in one pass: eight rows of them fit the first-level cache
+	depth = 128        // terms of a sum taken in one pass: a panel of them fits the first-level cache
 	band  = 2 * Stripe // columns taken in one pass: their panels fit the second-level cache
 )
 

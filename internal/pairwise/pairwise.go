@@ -1,11 +1,11 @@
 // Package pairwise computes blocks of dot products or squared distances
 // between the rows of two samples.
-//
-// Distances are sums of squared differences. The usual ‖x‖² + ‖z‖² − 2⟨x,z⟩
-// takes fewer instructions but cancels for points far from the origin.
 package pairwise
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
@@ -36,14 +36,113 @@ func Pack(Z [][]float64, buffer []float64) simd.Panels {
 	return p
 }
 
-// Fill sets dst[i*ld+j-j0] = op(X[i], Z[j]) for j0 ≤ j < j1, Z being packed.
-func Fill(op simd.Op, dst []float64, ld int, X [][]float64, Z simd.Panels, j0, j1 int) {
+// A distance is either a sum of squared differences, or the expanded form
+// ‖x‖² + ‖z‖² − 2⟨x,z⟩, which takes half the instructions but cancels. Long rows
+// near the origin get the second, and each entry that lost more than 8 bits is
+// then computed again by the first.
+const (
+	longRow   = 24
+	keptShare = 1.0 / 256
+	hugeNorm  = 1e300
+)
+
+// Sample is a list of equally long rows.
+type Sample struct {
+	Rows [][]float64
+
+	once   sync.Once
+	norms  []float64 // squared, of long rows
+	expand bool      // the expanded form suits these rows
+}
+
+func (s *Sample) measure() {
+	s.once.Do(func() {
+		n := len(s.Rows)
+		if n == 0 || len(s.Rows[0]) < longRow {
+			return
+		}
+		s.norms = make([]float64, n)
+		probe, cancelling := max(1, n/64), 0
+		for i, x := range s.Rows {
+			s.norms[i] = simd.Dot(x, x)
+			if i%probe == 0 && simd.SqDist(x, s.Rows[(i+n/2)%n]) < 8*keptShare*s.norms[i] {
+				cancelling += probe
+			}
+		}
+		s.expand = cancelling <= n/8 && slices.Max(s.norms) < hugeNorm
+	})
+}
+
+// Columns is a part of a sample, ready to be paired with other rows.
+type Columns struct {
+	rows   [][]float64
+	panels simd.Panels
+	norms  []float64 // nil if the expanded form would overflow, or the rows are short
+}
+
+// Columns prepares the given rows of s.
+func (s *Sample) Columns(at []int) *Columns {
+	s.measure()
+	c := &Columns{rows: make([][]float64, len(at))}
+	for j, i := range at {
+		c.rows[j] = s.Rows[i]
+		if s.norms != nil && s.norms[i] < hugeNorm {
+			c.norms = append(c.norms, s.norms[i])
+		}
+	}
+	if len(c.norms) < len(at) {
+		c.norms = nil
+	}
+	c.panels = Pack(c.rows, nil)
+	return c
+}
+
+// Dots sets dst[r*ld+j-j0] to the dot product of X's row rows[r] and column j,
+// for j0 ≤ j < j1.
+func (c *Columns) Dots(dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
+	c.fill(simd.Products, 1, dst, ld, X, rows, j0, j1)
+}
+
+// Distances is Dots for squared distances.
+func (c *Columns) Distances(dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
+	if X.measure(); !X.expand || c.norms == nil {
+		c.fill(simd.Distances, 1, dst, ld, X, rows, j0, j1)
+		return
+	}
+	c.fill(simd.Products, -2, dst, ld, X, rows, j0, j1)
+	for r, i := range rows {
+		row, own := dst[r*ld:][:j1-j0], X.norms[i]
+		if !simd.Expand(row, c.norms[j0:], own, keptShare) {
+			continue
+		}
+		for j, d := range row {
+			if d < keptShare*(c.norms[j0+j]+own) {
+				row[j] = simd.SqDist(X.Rows[i], c.rows[j0+j])
+			}
+		}
+	}
+}
+
+func (c *Columns) fill(op simd.Op, α float64, dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
 	if j0%Align != 0 {
 		panic("pairwise: unaligned block")
 	}
-	const cached = 40 << 10 // floats of Z that stay in the second-level cache while X goes by
-	width := Align * max(1, cached/max(Z.Step, 1))
+	const depth = 128       // a panel this deep fits the first-level cache
+	const cached = 24 << 10 // floats of the columns that stay in the second-level cache while X goes by
+	length := c.panels.Step / Align
+	width := Align * (cached / Align / min(max(length, 1), depth))
+	var group [simd.TileRows][]float64
 	for j := j0; j < j1; j += width {
-		simd.Multiply(op, 1, X, Z.From(j), false, dst[j-j0:], ld, min(width, j1-j))
+		for k := 0; k < max(length, 1); k += depth {
+			panels := c.panels.From(j)
+			panels.Data = panels.Data[k*Align:]
+			for r := 0; r < len(rows); r += len(group) {
+				count := min(len(group), len(rows)-r)
+				for g := range count {
+					group[g] = X.Rows[rows[r+g]][k:min(k+depth, length)]
+				}
+				simd.Multiply(op, α, group[:count], panels, k > 0, dst[r*ld+j-j0:], ld, min(width, j1-j))
+			}
+		}
 	}
 }

@@ -55,6 +55,17 @@ func axpyFront(a float64, x, y []float64) int {
 	return done
 }
 
+func expandFront(x, norms []float64, own, share float64) (done int, least float64) {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		least = expandAVX512(done, &x[0], &norms[0], own, share)
+	case AVX2:
+		least = expandAVX2(done, &x[0], &norms[0], own, share)
+	}
+	return done, least
+}
+
 func expFront(dst, x []float64, scale float64) int {
 	path, done := front(len(x))
 	switch path {

@@ -13,6 +13,8 @@ func axpyFront(float64, []float64, []float64) int { return 0 }
 func expFront(_, _ []float64, _ float64) int      { return 0 }
 func peak(int) float64                            { return 0 }
 
+func expandFront(_, _ []float64, _, _ float64) (int, float64) { return 0, 0 }
+
 func tilesAssembly(Op, float64, *[TileRows][]float64, Panels, bool, []float64, int, int) bool {
 	return false
 }

@@ -15,6 +15,9 @@ func sumAVX2(n int, x *float64, y *float64) float64
 func axpyAVX2(n int, alpha float64, x *float64, y *float64)
 
 //go:noescape
+func expandAVX2(n int, x *float64, norms *float64, own float64, share float64) float64
+
+//go:noescape
 func expAVX2(n int, dst *float64, x *float64, scale float64)
 
 //go:noescape
@@ -42,6 +45,9 @@ func sumAVX512(n int, x *float64, y *float64) float64
 
 //go:noescape
 func axpyAVX512(n int, alpha float64, x *float64, y *float64)
+
+//go:noescape
+func expandAVX512(n int, x *float64, norms *float64, own float64, share float64) float64
 
 //go:noescape
 func expAVX512(n int, dst *float64, x *float64, scale float64)

@@ -197,6 +197,38 @@ oneEnd:
 	VZEROUPPER
 	RET
 
+// func expandAVX2(n int, x *float64, norms *float64, own float64, share float64) float64
+// Requires: AVX, FMA3
+TEXT ·expandAVX2(SB), NOSPLIT, $0-48
+	MOVQ         n+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         norms+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD own+24(FP), Y2
+	VBROADCASTSD share+32(FP), Y3
+	VXORPD       Y0, Y0, Y0
+
+one:
+	LEAQ         4(BX), SI
+	CMPQ         SI, AX
+	JG           oneEnd
+	VADDPD       (DX)(BX*8), Y2, Y4
+	VADDPD       (CX)(BX*8), Y4, Y5
+	VMOVUPD      Y5, (CX)(BX*8)
+	VFNMADD231PD Y3, Y4, Y5
+	VMINPD       Y5, Y0, Y0
+	ADDQ         $0x00000004, BX
+	JMP          one
+
+oneEnd:
+	VEXTRACTF128 $0x01, Y0, X1
+	VMINPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMINPD       X1, X0, X0
+	VMOVSD       X0, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // func expAVX2(n int, dst *float64, x *float64, scale float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-32
@@ -1550,6 +1582,40 @@ one:
 	JMP         one
 
 oneEnd:
+	VZEROUPPER
+	RET
+
+// func expandAVX512(n int, x *float64, norms *float64, own float64, share float64) float64
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·expandAVX512(SB), NOSPLIT, $0-48
+	MOVQ         n+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         norms+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD own+24(FP), Z2
+	VBROADCASTSD share+32(FP), Z3
+	VXORPD       Z0, Z0, Z0
+
+one:
+	LEAQ         8(BX), SI
+	CMPQ         SI, AX
+	JG           oneEnd
+	VADDPD       (DX)(BX*8), Z2, Z4
+	VADDPD       (CX)(BX*8), Z4, Z5
+	VMOVUPD      Z5, (CX)(BX*8)
+	VFNMADD231PD Z3, Z4, Z5
+	VMINPD       Z5, Z0, Z0
+	ADDQ         $0x00000008, BX
+	JMP          one
+
+oneEnd:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMINPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMINPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VMINPD        X1, X0, X0
+	VMOVSD        X0, ret+40(FP)
 	VZEROUPPER
 	RET
 

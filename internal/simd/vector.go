@@ -48,6 +48,19 @@ func Axpy(a float64, x, y []float64) {
 	}
 }
 
+// Expand adds normsᵢ + own to xᵢ, and reports whether any result is less than
+// the given share of what was added. All the numbers are finite.
+func Expand(x, norms []float64, own, share float64) (cancelled bool) {
+	norms = norms[:len(x)]
+	i, least := expandFront(x, norms, own, share)
+	for cancelled = least < 0; i < len(x); i++ {
+		size := norms[i] + own
+		x[i] += size
+		cancelled = cancelled || x[i] < share*size
+	}
+	return cancelled
+}
+
 // Exp sets dstᵢ = exp(scale·xᵢ), to within two units in the last place. A
 // result does not depend on its place in the slice. dst may be x.
 func Exp(dst, x []float64, scale float64) {

@@ -11,6 +11,7 @@ func main() {
 	for _, s := range asmgen.Sets {
 		reductions(s)
 		axpy(s)
+		expand(s)
 		exp(s)
 		tiles(s, "products", false)
 		tiles(s, "distances", true)

@@ -49,6 +49,22 @@ func axpy(s a.ISA) {
 	a.End()
 }
 
+func expand(s a.ISA) {
+	s.Func("expand", "func(n int, x, norms *float64, own, share float64) float64")
+	n, x, norms, i := a.Arg("n"), a.Arg("x"), a.Arg("norms"), a.Counter()
+	own, share, size, d := s.Spread("own", 2), s.Spread("share", 3), s.V(4), s.V(5)
+	s.Zero(0)
+	a.Loop("one", i, n, s.Lanes, func() {
+		b.VADDPD(s.At(norms, i, 0), own, size)
+		b.VADDPD(s.At(x, i, 0), size, d)
+		b.VMOVUPD(d, s.At(x, i, 0))
+		b.VFNMADD231PD(share, size, d)
+		b.VMINPD(d, s.V(0), s.V(0))
+	})
+	a.Return(s.Reduce(b.VMINPD, 0, 1), 0)
+	a.End()
+}
+
 // exp computes 2ᵐ·eʳ with m = round(y/ln 2) and |r| ≤ ½ ln 2, where Taylor's
 // series of degree 13 is exact to 5e-18.
 func exp(s a.ISA) {

@@ -1,0 +1,154 @@
+package kml
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// KLR returns kernel logistic regression, which minimises
+//
+//	λ‖f‖² − Σ wᵢ log P(yᵢ|xᵢ)
+//
+// by Newton's method. With two classes f(x) + b is the log-odds of the larger
+// label. With more, each class has its own f and b, P is their softmax, and the
+// penalty is summed. The biases are not penalised. scikit-learn's C is 1/(2λ).
+//
+// By default λ = 0.5, and the solver stops when the objective is within the share
+// Tol = 1e-12 of its minimum.
+func KLR[T any](k Kernel[T]) KLRLearner[T] {
+	return KLRLearner[T]{recipe{method: &klrMethod, kernel: k.kernel, opt: options{Regularizer: 0.5, Tol: 1e-12}}}
+}
+
+// KLRLearner is made by [KLR]. Each option returns a copy.
+type KLRLearner[T any] struct{ recipe }
+
+func (l KLRLearner[T]) plan(T, int) recipe { return l.recipe }
+
+// Lambda sets λ, the weight of the penalty.
+func (l KLRLearner[T]) Lambda(λ float64) KLRLearner[T] {
+	l.opt.Regularizer = λ
+	return l
+}
+
+// Tol sets the solver's tolerance.
+func (l KLRLearner[T]) Tol(ε float64) KLRLearner[T] {
+	l.opt.Tol = ε
+	return l
+}
+
+// MaxIterations makes Fit fail if the solver needs more steps. With 0 it picks a limit.
+func (l KLRLearner[T]) MaxIterations(n int) KLRLearner[T] {
+	l.opt.MaxIterations = n
+	return l
+}
+
+// Landmarks restricts the model to the span of m training rows drawn at random
+// (Nyström's method). Time then grows linearly in the rows, and memory as m².
+func (l KLRLearner[T]) Landmarks(m int) KLRLearner[T] {
+	l.opt.Sketched, l.opt.Landmarks = true, m
+	return l
+}
+
+// Seed sets the seed of the learner's random choices. The default is 0.
+func (l KLRLearner[T]) Seed(seed int64) KLRLearner[T] {
+	l.opt.Seed = seed
+	return l
+}
+
+// Weights multiplies each row's loss by its weight. A row of weight 0 is left out.
+func (l KLRLearner[T]) Weights(w []float64) KLRLearner[T] {
+	l.opt.Weights = slices.Clone(w)
+	return l
+}
+
+// ClassWeights multiplies the weights of the rows that have each label.
+func (l KLRLearner[T]) ClassWeights(w map[int]float64) KLRLearner[T] {
+	l.opt.ClassWeights = maps.Clone(w)
+	return l
+}
+
+// Balanced weighs the rows so that every class has the same total weight.
+func (l KLRLearner[T]) Balanced() KLRLearner[T] {
+	l.opt.Balanced = true
+	return l
+}
+
+// Preprocess has Fit learn a scaling of the features and store it in the model.
+func (l KLRLearner[T]) Preprocess(s Scaler[T]) KLRLearner[T] {
+	l.opt.Scaler = s.scaler
+	return l
+}
+
+// Context makes Fit stop, with an error, once ctx is done.
+func (l KLRLearner[T]) Context(ctx context.Context) KLRLearner[T] {
+	l.watch.ctx = ctx
+	return l
+}
+
+// Progress has Fit call report with the share of the work done, from 0 to 1.
+func (l KLRLearner[T]) Progress(report func(done float64)) KLRLearner[T] {
+	l.watch.progress = report
+	return l
+}
+
+// Fit trains on the points X with the labels y.
+func (l KLRLearner[T]) Fit(X []T, y []int) *KLRModel[T] {
+	return &KLRModel[T]{newClassifier[T](l.fit(sample{X}, y))}
+}
+
+// KLRModel is a fitted [KLR]. Its scores are log-probabilities, up to a constant
+// for each point.
+type KLRModel[T any] struct{ classifier[T] }
+
+// Proba returns a row of probabilities for each point, in the order of Classes.
+func (m *KLRModel[T]) Proba(X []T) []Vec { return m.core().proba(sample{X}) }
+
+// Objective returns the value of the objective at the model.
+func (m *KLRModel[T]) Objective() float64 { return m.core().Objective }
+
+// Gradient returns the objective's derivatives at the model: by the coefficients
+// of each f in turn, then by the biases.
+func (m *KLRModel[T]) Gradient() Vec { return slices.Clone(m.core().Gradient) }
+
+// History returns the objective, and the norm of its gradient in feature space,
+// at the start and after each iteration.
+func (m *KLRModel[T]) History() (objective, gradient []float64) {
+	return slices.Clone(m.core().Objectives), slices.Clone(m.core().Norms)
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote. See [Load].
+func (m *KLRModel[T]) UnmarshalBinary(data []byte) error { return m.restore(data, m.kind(), nil) }
+
+func (*KLRModel[T]) kind() string { return modelKLR }
+
+// logits turns a model's outputs into a score for each class.
+func logits(scores, values []float64) {
+	if copy(scores, values) == 1 {
+		scores[0], scores[1] = -values[0]/2, values[0]/2
+	}
+}
+
+// Softmax returns exp(sᵢ) / Σ exp(sⱼ), without overflow or underflow. It panics
+// unless there are scores and all are finite.
+func Softmax(scores Vec) Vec {
+	requireAtLeast("the number of scores", len(scores), 1)
+	requireNumbers("scores", scores)
+	p := slices.Clone(scores)
+	softmax(p)
+	return p
+}
+
+func softmax(s []float64) {
+	top, total := floats.Max(s), 0.0
+	for c, v := range s {
+		s[c] = math.Exp(v - top)
+		total += s[c]
+	}
+	for c := range s {
+		s[c] /= total
+	}
+}

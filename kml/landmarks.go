@@ -1,0 +1,203 @@
+package kml
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/simd"
+)
+
+// landmarks is the span of some training rows. With LLᵀ their Gram matrix, the
+// features φ(x) = L⁻¹k(landmarks, x) are orthonormal coordinates of that span.
+// No method holds the features of more than a block of rows.
+type landmarks struct {
+	t     *training
+	rows  []int
+	basis frame
+	L     *linalg.Sym
+}
+
+// landmarks draws the rows, and drops those that the others already span.
+func (t *training) landmarks(poll linalg.Poll) *landmarks {
+	requireAtLeast("Landmarks", t.Landmarks, 1)
+	drawn := newRand(t.Seed).Perm(t.n)[:min(t.Landmarks, t.n)]
+	p := t.factorize(t.method.name, drawn, poll)
+	if len(p.Pivots) == 0 {
+		failf("the kernel %s is 0 on every landmark; use more landmarks or another kernel", t.kernel.label)
+	}
+	rows := pick(drawn, p.Pivots)
+	return &landmarks{t, rows, t.kernel.frame(t.x.pick(rows)), p.Triangle()}
+}
+
+// coefficients returns the α with Σ αⱼ k(landmarkⱼ, ·) = ⟨θ, φ(·)⟩.
+func (l *landmarks) coefficients(θ []float64) []float64 {
+	α := slices.Clone(θ)
+	l.L.Backward(α)
+	return α
+}
+
+// term returns ⟨θ, φ(·)⟩ + bias over the training rows.
+func (l *landmarks) term(θ []float64, bias float64) term {
+	return sparseTerm(l.rows, l.coefficients(θ), bias)
+}
+
+// slopes turns derivatives by θ into derivatives by the coefficients, in the
+// order of the training rows.
+func (l *landmarks) slopes(byθ []float64) []float64 {
+	out := make([]float64, len(byθ))
+	for k, j := range argsort(l.rows) {
+		out[k] = simd.Dot(l.L.Row(j), byθ)
+	}
+	return out
+}
+
+func argsort[E cmp.Ordered](values []E) []int {
+	order := upTo(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+func (l *landmarks) lower(θ linalg.Matrix) linalg.Matrix { return θ }
+
+func (l *landmarks) values(θ, _ linalg.Matrix) linalg.Matrix {
+	terms := make([]term, θ.Rows)
+	for c := range terms {
+		terms[c].Coef = l.coefficients(linalg.Row(θ, c))
+	}
+	return l.basis.values(terms, l.t.frame, part(l.t.poll, 0, 0))
+}
+
+func (l *landmarks) pull(r linalg.Matrix) linalg.Matrix {
+	terms := make([]term, r.Rows)
+	for c := range terms {
+		terms[c].Coef = linalg.Row(r, c)
+	}
+	θ := l.t.values(terms, l.basis, part(l.t.poll, 0, 0))
+	for _, row := range linalg.Rows(θ) {
+		l.L.Forward(row)
+	}
+	return θ
+}
+
+// inverse estimates the Hessian from rows drawn in proportion to their weights.
+func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64 {
+	rows, weights := upTo(len(w)), w
+	if most := 8 * l.L.N; len(w) > 2*most {
+		rows, weights = nil, nil
+		stride, passed := simd.Sum(w)/float64(most), 0.0
+		for i, v := range w {
+			if hits := math.Floor((passed+v)/stride) - math.Floor(passed/stride); hits > 0 {
+				rows, weights = append(rows, i), append(weights, hits*stride)
+			}
+			passed += v
+		}
+	}
+	H := linalg.NewSym(l.L.N)
+	l.blocks(rows, true, part(l.t.poll, 0, 0), func(at int, Φ linalg.Matrix) { addScatter(H, Φ, nil, weights[at:]) })
+	H.AddDiagonal(ridge)
+	if linalg.Cholesky(H, nil) != nil {
+		failIllConditioned("KLR")
+	}
+	return func(θ, _ []float64) []float64 { return H.Solve(θ) }
+}
+
+// blocks calls use with the features of rows[at:], a block at a time, one column a
+// training row. Unless whitened, they are the plain kernel values.
+func (l *landmarks) blocks(rows []int, whitened bool, poll linalg.Poll, use func(at int, Φ linalg.Matrix)) {
+	const width = 8 * blockColumns
+	m, all := l.L.N, upTo(l.L.N)
+	buffer := linalg.NewMatrix(m, width+8) // off multiples of 4096 bytes
+	for at := 0; at < len(rows); at += width {
+		poll(float64(at) / float64(len(rows)))
+		some := rows[at:min(at+width, len(rows))]
+		if !whitened {
+			Φ := linalg.View(buffer, 0, 0, m, len(some))
+			l.basis.cross(Φ, all, l.t.frame, some, unwatched)
+			use(at, Φ)
+			continue
+		}
+		Φ := linalg.Matrix{Rows: len(some), Cols: m, Stride: m, Data: buffer.Data}
+		l.t.cross(Φ, some, l.basis, all, unwatched)
+		l.L.SolveRows(Φ, nil)
+		use(at, linalg.Transpose(Φ))
+	}
+}
+
+// addScatter adds Σ wᵢ(φᵢ − centre)(φᵢ − centre)ᵀ to S, over the columns of Φ, which
+// it replaces by √wᵢ(φᵢ − centre). centre may be nil. It returns the √wᵢ.
+func addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, weights []float64) []float64 {
+	roots := slices.Clone(weights[:Φ.Cols])
+	each(math.Sqrt)(roots)
+	even, ones := floats.Min(roots) == 1 && floats.Max(roots) == 1, repeat(1, Φ.Cols)
+	parallel.ForSized(Φ.Rows, 8*Φ.Rows*Φ.Cols, func(j int) {
+		if centre != nil {
+			simd.Axpy(-centre[j], ones, linalg.Row(Φ, j))
+		}
+		if !even {
+			floats.Mul(linalg.Row(Φ, j), roots)
+		}
+	})
+	S.AddOuter(1, Φ, nil)
+	return roots
+}
+
+// moments returns the weighted mean μ of the features, their scatter
+// Σ wᵢ(φᵢ − μ)(φᵢ − μ)ᵀ, and Σ wᵢtᵢφᵢ for targets whose weighted sum is 0.
+func (l *landmarks) moments(targets []float64, whitened bool, poll linalg.Poll) (μ []float64, S *linalg.Sym, pulled []float64) {
+	m, t := l.L.N, l.t
+	S, pulled = linalg.NewSym(m), make([]float64, m)
+	offset := make([]float64, m) // of the true mean from the first block's, about which the sums are taken
+	l.blocks(upTo(t.n), whitened, poll, func(at int, Φ linalg.Matrix) {
+		for j := len(μ); j < m; j++ {
+			μ = append(μ, simd.Sum(linalg.Row(Φ, j))/float64(Φ.Cols))
+		}
+		roots := addScatter(S, Φ, μ, t.weights[at:])
+		scaled := floats.MulTo(make([]float64, Φ.Cols), roots, targets[at:at+Φ.Cols])
+		parallel.ForSized(m, 8*m*Φ.Cols, func(j int) {
+			offset[j] += simd.Dot(linalg.Row(Φ, j), roots)
+			pulled[j] += simd.Dot(linalg.Row(Φ, j), scaled)
+		})
+	})
+	total := floats.Sum(t.weights)
+	S.AddOuter(-1/total, linalg.Matrix{Rows: m, Cols: 1, Stride: 1, Data: offset}, nil)
+	simd.Axpy(1/total, offset, μ)
+	if whitened {
+		return μ, S, pulled
+	}
+	l.L.Forward(μ)
+	l.L.Forward(pulled)
+	D := S.Dense()
+	l.L.SolveRows(D, nil)
+	D = linalg.Transpose(D)
+	l.L.SolveRows(D, nil)
+	return μ, linalg.SymOf(D), pulled
+}
+
+// lateWhiteningError estimates the error in the scatter if the plain kernel values
+// are summed and whitened afterwards, which halves the work but magnifies rounding
+// by the inverse of the landmarks' least eigenvalue.
+func (l *landmarks) lateWhiteningError() float64 {
+	m, random := l.L.N, newRand(0)
+	v, magnification := make([]float64, m), 0.0
+	for j := range v {
+		v[j] = random.NormFloat64()
+	}
+	for range 4 {
+		floats.Scale(1/floats.Norm(v, 2), v)
+		v = l.L.Solve(v)
+		magnification = floats.Norm(v, 2)
+	}
+	typical := 0.0
+	l.blocks(spread(l.t.n, blockColumns), false, unwatched, func(_ int, Φ linalg.Matrix) {
+		for _, row := range linalg.Rows(Φ) {
+			typical += stat.PopVariance(row, nil) / float64(m)
+		}
+	})
+	return 4 * epsilon * math.Sqrt(float64(m)) * typical * floats.Sum(l.t.weights) * magnification
+}
