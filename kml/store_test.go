@@ -1,0 +1,210 @@
+package kml_test
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/kernelbook/kernelbook/datasets"
+	"github.com/kernelbook/kernelbook/internal/memo"
+	"github.com/kernelbook/kernelbook/kml"
+)
+
+var update = flag.Bool("update", false, "write model files that testdata/v1 lacks")
+
+func TestSavedModelsAreExact(t *testing.T) {
+	eachLearner(t, func(t *testing.T, e entry, s setup, X []vec, y []int) {
+		s.scaler = kml.Standardize()
+		m, path := e.fit(s, X, y), filepath.Join(t.TempDir(), "model")
+		if err := kml.Save(path, m.model); err != nil {
+			t.Fatal(err)
+		}
+		loaded := kml.Must(m.load(path))
+		equal(t, "the loaded model", loaded.numbers(probes), m.numbers(probes))
+		equal(t, "saved again", kml.Must(loaded.model.MarshalBinary()), kml.Must(os.ReadFile(path)))
+
+		// Files of version 1 must open in every release: never write them again.
+		old := filepath.Join("testdata", "v1", e.name+".kml")
+		if _, err := os.Stat(old); err != nil && *update {
+			if err := kml.Save(old, m.model); err != nil {
+				t.Fatal(err)
+			}
+		}
+		near(t, "the stored model", kml.Must(m.load(old)).numbers(probes), m.numbers(probes), 1e-6)
+	})
+}
+
+func roundTrip[T any](t *testing.T, k kml.Kernel[T], X []T, parts ...any) {
+	t.Helper()
+	m, path := kml.Ridge(k).Fit(X, kml.LinSpace(0, 1, len(X))), filepath.Join(t.TempDir(), "model")
+	if err := kml.Save(path, m); err != nil {
+		t.Fatal(err)
+	}
+	loaded := kml.Must(kml.Load[*kml.RidgeModel[T]](path, parts...))
+	equal(t, k.Name(), loaded.Predict(X), m.Predict(X))
+	equal(t, "the formula", []string{loaded.Kernel().String()}, []string{k.String()})
+}
+
+func TestEveryKernelIsSaved(t *testing.T) {
+	X, words := []vec{{1, 2}, {0.5, 0}, {3, 1}}, []string{"abc", "b\xffc", "é"}
+	for _, k := range vectorKernels(2) {
+		roundTrip(t, k, X)
+	}
+	roundTrip(t, kml.KMer(1).Plus(kml.Subsequence(2, 0.5)).CenterOn(words), words)
+	roundTrip(t, kml.Jaccard[int]().Plus(kml.Overlap[int]()), [][]int{{1}, {1, 2}, nil})
+	roundTrip(t, kml.Tensor(kml.WeisfeilerLehman(1), kml.RBF(1)), []kml.Pair[kml.Graph, vec]{{path3, X[0]}, {triangle, X[1]}})
+	roundTrip(t, kml.Sparse(kml.RBF(1).Normalize()), []kml.SparseVec{{}, {Index: []int{7}, Value: vec{0.1}}})
+	roundTrip(t, kml.Precomputed(kml.RBF(1).Gram(X)), kml.Indices(3))
+	length := kml.Compose("length", kml.RBF(1), func(s string) vec { return vec{float64(len(s))} })
+	same := kml.Custom("same", func(x, z string) float64 { return kml.KMer(1).Eval(x, z) })
+	roundTrip(t, length.Plus(same.Scale(2)), words, same, length)
+}
+
+func TestLoadSaysWhatIsWrong(t *testing.T) {
+	dir, X, y := t.TempDir(), kml.Scalars(0, 1), []int{0, 1}
+	path := filepath.Join(dir, "model")
+	load := func(data []byte, parts ...any) error {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := kml.LoadClassifier[vec](path, parts...)
+		return err
+	}
+	good := kml.Must(kml.SVM(kml.RBF(1)).Fit(X, y).MarshalBinary())
+	for n := 1; n < len(good); n++ {
+		says(t, load(good[:n]), path, "truncated")
+	}
+	says(t, load([]byte("svm_type c_svc")), "not a Kernelbook model")
+	says(t, load(slices.Concat(good[:8], []byte{2}, good[9:])), "newer")
+	says(t, load(slices.Concat(good[:99], []byte{0}, good[100:])), "damaged")
+	if err := load(good); err != nil {
+		t.Fatal(err)
+	}
+	_, err := kml.Load[*kml.KLRModel[vec]](path)
+	says(t, err, "SVMModel")
+	_, err = kml.Load[*kml.SVMModel[string]](path)
+	says(t, err, "[]float64")
+	_, err = kml.Load[kml.Classifier[vec]](path)
+	says(t, err, "LoadClassifier")
+
+	mine, other := kml.Custom("mine", floats.Dot), kml.Custom("mine", func(x, z vec) float64 { return 1 + x[0]*z[0] })
+	custom := kml.Must(kml.SVM(mine).Fit(X, y).MarshalBinary())
+	says(t, load(custom), `"mine"`, "part")
+	says(t, load(custom, other), "other values")
+	says(t, kml.Save(path, kml.SVM(mine.Plus(other)).Fit(X, y)), "two functions")
+	says(t, kml.Save(path, kml.SVM(mine).Fit(nil, nil)), "empty")
+	says(t, kml.Save(path, 3), "int")
+	type hidden struct{ v float64 }
+	says(t, kml.Save(path, kml.SVM(kml.FromMap("v", func(h hidden) vec { return vec{h.v} })).Fit([]hidden{{1}, {2}}, y)), "export their fields")
+	equal(t, "the file after failed saves", kml.Must(os.ReadFile(path)), custom)
+}
+
+// FuzzLoad mends the lengths and the checksum, so that changes reach the decoder.
+func FuzzLoad(f *testing.F) {
+	for _, path := range kml.Must(filepath.Glob("testdata/v1/*.kml")) {
+		data := kml.Must(os.ReadFile(path))
+		end := 28 + binary.LittleEndian.Uint64(data[12:])
+		f.Add(data[28:end], data[end:len(data)-4])
+	}
+	f.Fuzz(func(_ *testing.T, text, numbers []byte) {
+		data := binary.LittleEndian.AppendUint64([]byte("\x89KML\r\n\x1a\n\x01\x00\x00\x00"), uint64(len(text)))
+		data = slices.Concat(binary.LittleEndian.AppendUint64(data, uint64(len(numbers)/8)), text, numbers[:len(numbers)&^7])
+		data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+		svm, klr, kfd, gp, pca, means := new(kml.SVMModel[vec]), new(kml.KLRModel[vec]), new(kml.KFDModel[vec]), new(kml.GPModel[vec]), new(kml.PCAModel[vec]), new(kml.KMeansModel[vec])
+		for m, use := range map[encoding.BinaryUnmarshaler]func(){
+			svm:   func() { svm.Predict(probes); svm.Binary(0, 1).Margin(); svm.Proba(probes) },
+			klr:   func() { klr.Proba(probes) },
+			kfd:   func() { kfd.Predict(probes); kfd.N() },
+			gp:    func() { gp.Sample(probes, 1, 0) },
+			pca:   func() { pca.Transform(probes) },
+			means: func() { means.Predict(probes) },
+		} {
+			if m.UnmarshalBinary(data) == nil {
+				_ = kml.Try(func() { _ = m.(fmt.Stringer).String(); use() }) // any other panic fails the test
+			}
+		}
+	})
+}
+
+func TestLIBSVMReadsAnExport(t *testing.T) {
+	if _, err := exec.LookPath("svm-predict"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("svm-predict is not installed (Debian's libsvm-tools)")
+	}
+	wine, dir := datasets.Wine(), t.TempDir()
+	var rows []byte
+	for i, x := range wine.X {
+		rows = fmt.Append(rows, wine.Y[i])
+		for j, v := range x {
+			rows = fmt.Appendf(rows, " %d:%v", j+1, v)
+		}
+		rows = append(rows, '\n')
+	}
+	run := func(script string) []string {
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+		cmd.Dir, cmd.Stdin = dir, bytes.NewReader(rows)
+		return strings.Fields(string(kml.Must(cmd.Output())))
+	}
+	for _, k := range []kml.Kernel[vec]{kml.RBF(3), kml.Poly(2, 1), kml.Linear(), kml.Sigmoid(0.05, 0)} {
+		m := kml.SVM(k).Calibrated().Preprocess(kml.Standardize()).Fit(every(wine.X, 2), every(wine.Y, 2))
+		if err := kml.ExportLIBSVM(filepath.Join(dir, "model"), m); err != nil {
+			t.Fatal(err)
+		}
+		labels := run("cat > data; svm-scale -r model.range data > scaled; svm-predict -q scaled model out; cat out")
+		equal(t, k.Name(), labels, mapped(m.Predict(wine.X), strconv.Itoa))
+		theirs := mapped(run("svm-predict -q -b 1 scaled model out; tail -n +2 out | cut -d ' ' -f 2-"), func(s string) float64 { return kml.Must(strconv.ParseFloat(s, 64)) })
+		near(t, "probabilities", flat(m.Proba(wine.X)), theirs, 0.005) // where LIBSVM's iteration stops
+	}
+	says(t, kml.ExportLIBSVM(filepath.Join(dir, "no"), kml.SVM(kml.Laplacian(1)).Fit(wine.X, wine.Y)), "no kernel like")
+}
+
+func TestANotebookRemembersFits(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("GONB_TMP_DIR", dir)
+	defer func(slow time.Duration) { memo.Slow = slow }(memo.Slow)
+	memo.Slow = 0
+	set, svm := datasets.Blobs(60, 0.6, 1), kml.SVM(kml.RBF(1))
+	trains := func(l kml.SVMLearner[vec], X []vec, y []int) (worked bool) {
+		got := l.Progress(func(done float64) { worked = worked || done < 1 }).Fit(X, y)
+		equal(t, "the model", flat(got.Scores(probes)), flat(l.Fit(X, y).Scores(probes)))
+		return worked
+	}
+	stored := func() []string { return kml.Must(filepath.Glob(filepath.Join(dir, "*", "*"))) }
+	other := slices.Concat([]vec{{0, 0}}, set.X[1:])
+	closure := kml.SVM(kml.Custom("dot", floats.Dot))
+	equal(t, "what trains", []bool{
+		trains(svm, set.X, set.Y), trains(svm, set.X, set.Y), trains(svm.C(2), set.X, set.Y), trains(kml.SVM(kml.RBF(2)), set.X, set.Y),
+		trains(svm, other, set.Y), trains(svm, set.X, slices.Concat([]int{1}, set.Y[1:])), trains(closure, set.X, set.Y), trains(closure, set.X, set.Y),
+	}, []bool{true, false, true, true, true, true, true, true})
+	for _, path := range stored() {
+		if err := os.Truncate(path, 100); err != nil {
+			t.Fatal(err)
+		}
+	}
+	equal(t, "after damage", []bool{trains(svm, set.X, set.Y), trains(svm, set.X, set.Y)}, []bool{true, false})
+	search := kml.Search(svm).Regularizers(1, 10)
+	if first, second := search.Fit(set.X, set.Y), search.Fit(set.X, set.Y); !reflect.DeepEqual(first.Grid(), second.Grid()) || len(stored()) < 6 {
+		t.Errorf("the search is not remembered whole: %v, then %v", first, second)
+	}
+
+	t.Setenv("KERNELBOOK_CACHE", "1")
+	for i := range 5 {
+		kml.PCA(kml.Linear()).Fit(gaussian(50, 1000, uint64(i))) // 0.4 MB each
+	}
+	equal(t, "entries within 1 MiB", []int{len(stored())}, []int{2})
+	t.Setenv("KERNELBOOK_CACHE", "off")
+	equal(t, "turned off", []bool{trains(svm, set.X, set.Y), trains(svm, set.X, set.Y)}, []bool{true, true})
+}
