@@ -27,6 +27,8 @@ type Set[T, Y any] struct {
 	Target   string   // the name of the column that Y came from
 	Credit   string   // who made the data, and its licence
 	Notes    []string // what the reader left out, filled in or assumed
+
+	schema *schema // how the file was read, for Like
 }
 
 // Len returns the number of rows.

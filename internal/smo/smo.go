@@ -87,6 +87,10 @@ const (
 	workingSize = 384  // variables in a working set
 	shrinkShare = 0.6  // shrink when at most this share of a level stays active
 
+	// Newton steps are a rescue. A programme that SMO solves in fewer iterations than
+	// this ends near where LIBSVM does, with about its number of support vectors.
+	patience = 10_000
+
 	// A smaller level cannot see the variables left out, so it reduces the gap
 	// only by these factors before they are looked at again.
 	workingGain = 0.1
@@ -219,6 +223,10 @@ func (r *run) improve(l *level, tol float64) bool {
 		return r.descend(l, l.workingSet(), max(tol, workingGain*gap), r.iterations+100*workingSize)
 	}
 	moved := r.sweep(l, tol, max(n/2, 50))
+	if r.iterations < patience {
+		r.effort = 0
+		return moved
+	}
 	if free := l.free(); r.effort >= newtonCost(len(free), n) && l.gap() > tol {
 		r.effort = 0
 		moved = r.newton(l, free) || moved

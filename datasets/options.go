@@ -1,0 +1,144 @@
+package datasets
+
+import (
+	"fmt"
+	"unicode/utf8"
+)
+
+// Option adjusts how a file is read. A column is given by its name, or by its
+// number counted from 0; a negative number counts from the end.
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	label                   any
+	columns, ignore, oneHot []any
+	missing                 []string // nil for the usual words
+	drop, fill, fillMean    bool
+	filler                  float64
+	separator, decimal      rune
+	hasHeader               *bool
+	skip                    int
+	encoding, format        string
+	width                   int
+	base                    *int
+	like                    *model
+}
+
+// schema is what reading a file settled, and what a second file must share.
+type schema struct {
+	label     string
+	hadHeader bool
+	columns   []column
+	width     int // of a LIBSVM file
+	base      int
+	decimal   rune
+}
+
+// column is a column of the file that became one feature, or several.
+type column struct {
+	name       string
+	at         int
+	categories []string // nil for numbers
+	filler     float64
+}
+
+// model is the set that Like was given.
+type model struct {
+	features, classes []string
+	schema            *schema
+}
+
+// Label names the column of labels or targets. By default it is the last.
+func Label(column any) Option { return Option{func(s *settings) { s.label = column }} }
+
+// Columns names the columns that hold the features, in the order wanted. By
+// default they are all but the label's.
+func Columns(columns ...any) Option {
+	return Option{func(s *settings) { s.columns = append(s.columns, columns...) }}
+}
+
+// Ignore leaves columns out, such as an identifier.
+func Ignore(columns ...any) Option {
+	return Option{func(s *settings) { s.ignore = append(s.ignore, columns...) }}
+}
+
+// OneHot turns each of the columns into one feature for each of its values, 1 in
+// the rows that have that value and 0 elsewhere.
+func OneHot(columns ...any) Option {
+	return Option{func(s *settings) { s.oneHot = append(s.oneHot, columns...) }}
+}
+
+// DropMissing leaves out the rows that lack a value. With a way to fill values
+// in, it leaves out only those that lack a label.
+func DropMissing() Option { return Option{func(s *settings) { s.drop = true }} }
+
+// FillMissing puts v for each missing number. A missing category is all zeros.
+func FillMissing(v float64) Option {
+	return Option{func(s *settings) { s.fill, s.fillMean, s.filler = true, false, v }}
+}
+
+// FillMean is FillMissing with each column's mean; with Like, the training file's.
+func FillMean() Option { return Option{func(s *settings) { s.fill, s.fillMean = true, true }} }
+
+// Missing says which words, beside an empty cell, stand for a missing value. By
+// default they are NA, N/A, #N/A, NaN, null and ?, and among numbers None, - and ".".
+func Missing(words ...string) Option {
+	return Option{func(s *settings) { s.missing = append([]string{}, words...) }}
+}
+
+// Separator sets the character between cells; ' ' stands for any run of spaces and
+// tabs. By default a tab, semicolon, bar, comma or space is detected.
+func Separator(r rune) Option { return Option{func(s *settings) { s.separator = r }} }
+
+// Decimal sets the decimal mark, '.' or ','. The other may then group thousands.
+func Decimal(r rune) Option { return Option{func(s *settings) { s.decimal = r }} }
+
+// Header says whether the table's first row names its columns.
+func Header(present bool) Option { return Option{func(s *settings) { s.hasHeader = &present }} }
+
+// SkipLines passes over the file's first n lines.
+func SkipLines(n int) Option { return Option{func(s *settings) { s.skip = n }} }
+
+// Encoding names the text's encoding, such as "windows-1250" or "koi8-r". By
+// default UTF-8 and UTF-16 are detected, and anything else is Windows-1252.
+func Encoding(name string) Option { return Option{func(s *settings) { s.encoding = name }} }
+
+// Format says whether the file is "csv", with any separator, or "libsvm". By
+// default its content decides.
+func Format(name string) Option { return Option{func(s *settings) { s.format = name }} }
+
+// Width sets the number of features in a LIBSVM file. By default it is the largest index.
+func Width(n int) Option { return Option{func(s *settings) { s.width = n }} }
+
+// IndexBase says whether a LIBSVM file counts its features from 0 or from 1, the
+// default. It is never guessed, since two files could then disagree.
+func IndexBase(first int) Option { return Option{func(s *settings) { s.base = &first }} }
+
+// Like reads a test file as train was read: the same columns, matched by name, the
+// same categories, width and index base, and the same numbers for the classes.
+func Like[T, Y any](train Set[T, Y]) Option {
+	return Option{func(s *settings) { s.like = &model{train.Features, train.Classes, train.schema} }}
+}
+
+func settle(options []Option) (s settings, err error) {
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&s)
+		}
+	}
+	switch {
+	case s.decimal != 0 && s.decimal != '.' && s.decimal != ',':
+		err = fmt.Errorf("the option Decimal takes '.' or ',', not %q", s.decimal)
+	case s.separator == '"' || s.separator == '\n' || s.separator == '\r' || !utf8.ValidRune(s.separator):
+		err = fmt.Errorf("%q cannot be a Separator", s.separator)
+	case s.format != "" && s.format != "csv" && s.format != "libsvm":
+		err = fmt.Errorf(`the option Format takes "csv" or "libsvm", not %q`, s.format)
+	case s.base != nil && *s.base != 0 && *s.base != 1:
+		err = fmt.Errorf("the option IndexBase takes 0 or 1, not %d", *s.base)
+	case s.width < 0 || s.width > maxSparseWidth || s.skip < 0:
+		err = fmt.Errorf("the options Width and SkipLines take a number from 0 to %d", maxSparseWidth)
+	case notFinite(s.filler):
+		err = fmt.Errorf("the option FillMissing takes a finite number, not %v", s.filler)
+	}
+	return s, err
+}

@@ -1,0 +1,345 @@
+package datasets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// table is the reading of a CSV or TSV file: one pass to survey it, one to convert it.
+type table struct {
+	*request
+	layout
+	content content
+	names   []string
+	labelAt int // −1 for none
+	rows    int
+}
+
+func (r *request) readTable(text string, line int) (*content, error) {
+	l, err := r.locate(text, line)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{request: r, layout: l, names: l.names(), labelAt: -1}
+	t.content.notes, t.content.hadHeader = l.notes, l.header != nil
+	for _, step := range []func() error{t.choose, t.survey, t.convert} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return &t.content, nil
+}
+
+// find returns the places of columns that a user named.
+func (t *table) find(wanted ...any) (places []int, err error) {
+	index := indexOf(t.names)
+	for _, w := range wanted {
+		at, known := -1, false
+		switch w := w.(type) {
+		case int:
+			if at = w; w < 0 {
+				at += len(t.names)
+			}
+		case string:
+			if at, known = index[w]; !known {
+				at = slices.IndexFunc(t.names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(w)) })
+			}
+		}
+		if at < 0 || at >= len(t.names) {
+			return nil, fmt.Errorf("there is no column %#v; give a number from 0 to %d or one of %s", w, len(t.names)-1, listed(t.names))
+		}
+		places = append(places, at)
+	}
+	return places, nil
+}
+
+// choose settles which columns are the label and the features.
+func (t *table) choose() error {
+	var like schema
+	if t.like != nil && t.like.schema != nil {
+		like = *t.like.schema
+	} else if t.like != nil && t.header != nil {
+		like.hadHeader = true
+		for _, name := range t.like.features {
+			like.columns = append(like.columns, column{name: name})
+		}
+	}
+	byName, label := like.hadHeader && t.header != nil, t.label
+	if label == nil && byName && like.label != "" && t.labelled {
+		label = like.label
+	} else if label == nil && t.labelled {
+		label = -1
+	}
+	if label != nil {
+		at, err := t.find(label)
+		if err != nil {
+			return err
+		}
+		if t.labelAt = at[0]; t.header != nil && t.labelled {
+			t.content.label = t.names[t.labelAt]
+		}
+	}
+	if like.columns != nil {
+		return t.follow(like, byName)
+	}
+	chosen, err1 := t.find(t.columns...)
+	ignored, err2 := t.find(t.ignore...)
+	hot, err3 := t.find(t.oneHot...)
+	if err := cmp.Or(err1, err2, err3); err != nil {
+		return err
+	}
+	if slices.Contains(chosen, t.labelAt) || slices.Contains(hot, t.labelAt) {
+		return fmt.Errorf("the column %q is the label, so it cannot be a feature; name another with Label", t.names[t.labelAt])
+	}
+	if chosen == nil {
+		chosen, ignored = upTo(len(t.names)), append(ignored, t.rowNames()...)
+	}
+	for _, at := range chosen {
+		if at == t.labelAt || slices.Contains(ignored, at) {
+			continue
+		}
+		c := column{name: t.names[at], at: at, filler: t.filler}
+		if slices.Contains(hot, at) {
+			c.categories = []string{}
+		}
+		if t.label == nil && t.labelled && slices.Contains([]string{"label", "class", "target"}, strings.ToLower(c.name)) {
+			t.content.notes = append(t.content.notes, fmt.Sprintf("The last column was taken as the label; for the column %q, use Label(%[1]q).", c.name))
+		}
+		t.content.columns = append(t.content.columns, c)
+	}
+	switch n := len(t.content.columns); {
+	case n == 0:
+		return errors.New("no column is left for features; check the Separator, or use LoadUnlabeled for a file without labels")
+	case t.text && n > 1:
+		return fmt.Errorf("LoadText reads one column of text, but there are %d; choose it with Columns from %s", n, listed(t.names))
+	}
+	return nil
+}
+
+// follow takes the training set's columns.
+func (t *table) follow(like schema, byName bool) error {
+	for _, c := range like.columns {
+		var wanted any = c.at
+		if byName {
+			wanted = c.name
+		}
+		at, err := t.find(wanted)
+		if err != nil || at[0] == t.labelAt {
+			return fmt.Errorf("the training set's column %q is missing; this file has %s. If it has no labels, use LoadUnlabeled", c.name, listed(t.names))
+		}
+		if c.at = at[0]; !t.fillMean {
+			c.filler = t.filler
+		}
+		t.content.columns = append(t.content.columns, c)
+	}
+	return nil
+}
+
+// rowNames returns the leading columns that are empty, or have no name and only
+// number the rows, as pandas and R write them.
+func (t *table) rowNames() (places []int) {
+	for at := range t.names {
+		if at == t.labelAt || t.header != nil && !isEmpty(t.header[at]) && t.names[at] != "Unnamed: 0" {
+			break
+		}
+		seen, empty, distinct := map[string]bool{}, true, t.header != nil
+		err := t.each(func(r record) error {
+			c := r.cells[at]
+			empty, distinct = empty && isEmpty(c), distinct && !seen[c.text] && !strings.ContainsAny(c.text, ".,")
+			if seen[c.text] = true; !empty && !distinct {
+				return io.EOF
+			}
+			return nil
+		})
+		if err != nil { // survey reports any fault in the file
+			break
+		}
+		if places = append(places, at); !empty {
+			t.content.notes = append(t.content.notes, "Left out a first column that has no name and only numbers the rows.")
+			break
+		}
+	}
+	return places
+}
+
+func (t *table) where(r record, at int) string {
+	return fmt.Sprintf("line %d, column %q", r.line, shorten(t.names[at], 40))
+}
+
+// keeps reports whether a row is read, or why it is an error.
+func (t *table) keeps(r record) (bool, error) {
+	if t.labelled && t.isMissing(r.cells[t.labelAt], t.numeric) {
+		if t.drop {
+			return false, nil
+		}
+		return false, fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name", t.where(r, t.labelAt), r.cells[t.labelAt].text)
+	}
+	for _, c := range t.content.columns {
+		if t.fill || !t.isMissing(r.cells[c.at], c.categories == nil && !t.text) {
+			continue
+		}
+		if t.drop {
+			return false, nil
+		}
+		return false, fmt.Errorf("%s: the value is missing (%q); use DropMissing(), FillMean() or FillMissing(v)", t.where(r, c.at), r.cells[c.at].text)
+	}
+	return true, nil
+}
+
+// survey counts the rows, and finds the decimal mark and the categories.
+func (t *table) survey() error {
+	var seen marks
+	columns, dropped := t.content.columns, 0
+	values := make([]map[string]bool, len(columns))
+	err := t.each(func(r record) error {
+		if keep, err := t.keeps(r); !keep {
+			dropped++
+			return err
+		}
+		if t.rows++; t.numeric {
+			seen.see(r.cells[t.labelAt].text, r.line)
+		}
+		for k, c := range columns {
+			switch value := r.cells[c.at]; {
+			case c.categories == nil && !t.text:
+				seen.see(value.text, r.line)
+			case c.categories != nil && len(c.categories) == 0 && !t.isMissing(value, false):
+				if values[k] == nil {
+					values[k] = map[string]bool{}
+				}
+				values[k][value.word()] = true
+			}
+		}
+		return nil
+	})
+	if dropped > 0 {
+		t.content.notes = append(t.content.notes, "Dropped "+count(dropped, "row")+" with missing values.")
+	}
+	if t.content.decimal = t.decimal; err == nil && t.decimal == 0 {
+		var known rune
+		if t.like != nil && t.like.schema != nil {
+			known = t.like.schema.decimal
+		}
+		t.content.decimal, err = seen.decide(t.data.separator, known)
+	}
+	for k := range columns {
+		if values[k] != nil {
+			columns[k].categories, _ = sortNames(slices.Collect(maps.Keys(values[k])), t.content.decimal)
+		}
+		if columns[k].categories == nil {
+			t.content.features = append(t.content.features, columns[k].name)
+		}
+		for _, category := range columns[k].categories {
+			t.content.features = append(t.content.features, columns[k].name+"="+category)
+		}
+	}
+	return cmp.Or(err, requireDense(t.rows, len(t.content.features)))
+}
+
+func (t *table) convert() error {
+	c := &t.content
+	if !t.text {
+		c.dense = newRows(t.rows, len(c.features))
+	}
+	indices := make([]map[string]int, len(c.columns))
+	for k, col := range c.columns {
+		indices[k] = indexOf(col.categories)
+	}
+	unknown := 0
+	err := t.each(func(r record) error {
+		if keep, _ := t.keeps(r); !keep { // survey has reported any error
+			return nil
+		}
+		if c.lines = append(c.lines, r.line); t.labelled {
+			c.labels = append(c.labels, r.cells[t.labelAt].word())
+		}
+		if t.text {
+			c.texts = append(c.texts, r.cells[c.columns[0].at].literal())
+			return nil
+		}
+		x := c.dense[len(c.lines)-1]
+		for k, col := range c.columns {
+			value, ok := r.cells[col.at], true
+			if col.categories != nil {
+				if place, known := t.category(indices[k], value); known {
+					x[place] = 1
+				} else if !t.isMissing(value, false) {
+					unknown++
+				}
+				x = x[len(col.categories):]
+				continue
+			}
+			if t.fill && t.isMissing(value, true) {
+				x[0] = math.NaN()
+			} else if x[0], ok = parseNumber(value.text, c.decimal); !ok {
+				return fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)", t.where(r, col.at), shorten(value.text, 40), col.name)
+			}
+			x = x[1:]
+		}
+		return nil
+	})
+	if unknown > 0 {
+		c.notes = append(c.notes, "Encoded as all zeros "+count(unknown, "value")+" that the training set's categories lack.")
+	}
+	if err != nil || t.text {
+		return err
+	}
+	return t.fillIn()
+}
+
+func (t *table) category(index map[string]int, value cell) (place int, known bool) {
+	if place, known = index[value.word()]; !known {
+		if v, ok := parseNumber(value.text, t.content.decimal); ok {
+			place, known = index[strconv.FormatFloat(v+0, 'f', -1, 64)]
+		}
+	}
+	return place, known
+}
+
+// fillIn replaces the NaNs that stand for missing numbers, and records each
+// column's mean for a test file.
+func (t *table) fillIn() error {
+	c := &t.content
+	sums, counts, holes := make([]float64, len(c.features)), make([]int, len(c.features)), 0
+	for _, x := range c.dense {
+		for j, v := range x {
+			if !math.IsNaN(v) {
+				sums[j], counts[j] = sums[j]+v/float64(t.rows), counts[j]+1
+			}
+		}
+	}
+	j := 0
+	for k := range c.columns {
+		col := &c.columns[k]
+		if col.categories != nil {
+			j += len(col.categories)
+			continue
+		}
+		filler := col.filler
+		if t.like == nil || t.like.schema == nil {
+			if col.filler = sums[j] * (float64(t.rows) / float64(max(counts[j], 1))); t.fillMean {
+				filler = col.filler
+			}
+			if t.fillMean && counts[j] == 0 && t.rows > 0 {
+				return fmt.Errorf("the column %q has no value to take a mean of; leave it out with Ignore", col.name)
+			}
+		}
+		for i := 0; i < t.rows && counts[j] < t.rows; i++ {
+			if math.IsNaN(c.dense[i][j]) {
+				c.dense[i][j], holes = filler, holes+1
+			}
+		}
+		j++
+	}
+	if holes > 0 {
+		c.notes = append(c.notes, "Filled in "+count(holes, "missing value")+".")
+	}
+	return nil
+}
