@@ -1,0 +1,140 @@
+// Package proof checks the steps of an argument on numbers. One call runs a claim
+// and judges it, so a claim cannot be left unchecked:
+//
+//	proof.Check("Cauchy–Schwarz", func(p *proof.Proof) {
+//		for range 1000 {
+//			x, z := p.Vec(3), p.Vec(3)
+//			p.AtMost("K(x,z)² ≤ K(x,x) K(z,z)", k.Eval(x, z)*k.Eval(x, z), k.Eval(x, x)*k.Eval(z, z))
+//		}
+//	})
+//
+// A check is evidence, not proof. It is worth most when its two sides are reached
+// by independent routes. A value that is not finite, a panic, or no steps at all is
+// a failure, for [Check] and [Refute] alike.
+package proof
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/kernelbook/kernelbook/internal/gonbout"
+	"github.com/kernelbook/kernelbook/internal/markup"
+	"github.com/kernelbook/kernelbook/kml"
+)
+
+// Proof records the steps of one claim, and draws its random inputs from a fixed
+// seed. Steps with one label make one row of the table. It is not safe for
+// concurrent use.
+type Proof struct {
+	*record
+	tolerance tolerance
+	hint      string
+}
+
+type record struct {
+	random *rand.Rand
+	rows   []*row
+	inputs []input // drawn or given for the current trial
+	used   bool    // a step has followed those inputs
+	fault  string  // why the claim can be neither held nor refuted
+	todo   bool
+}
+
+type unanswered struct{}
+
+func (unanswered) Error() string { return "proof: an exercise is not answered yet; replace proof.Todo" }
+
+func run(steps func(*Proof)) (r *record) {
+	r = &record{random: rand.New(rand.NewPCG(2008, 2022))}
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.fault, r.todo = fmt.Sprint("It panicked: ", cause), cause == unanswered{}
+		} else if len(r.rows) == 0 {
+			r.fault = "It has no steps; compare something with Equal, AtMost or their kin."
+		}
+	}()
+	steps(&Proof{record: r, tolerance: tolerance{relative: defaultTolerance}})
+	return r
+}
+
+// objections says what is wrong with the claim, if anything.
+func (r *record) objections() (list []string) {
+	if r.fault != "" {
+		list = append(list, r.fault)
+	}
+	for _, row := range r.rows {
+		if row.failures > 0 {
+			list = append(list, row.counterexample())
+		}
+	}
+	return list
+}
+
+// Verify runs the steps and returns what is wrong, if anything. It shows nothing.
+func Verify(title string, steps func(*Proof)) error {
+	if wrong := run(steps).objections(); wrong != nil {
+		return errors.New(failure(title, wrong))
+	}
+	return nil
+}
+
+func failure(title string, wrong []string) string {
+	return "proof: “" + title + "” fails. " + strings.Join(wrong, "\n")
+}
+
+// Check runs the steps and shows them. If one is false it fails the cell, and
+// outside a notebook it panics.
+func Check(title string, steps func(*Proof)) { run(steps).judge(title, "checked") }
+
+func (r *record) judge(title, badge string) {
+	wrong := r.objections()
+	if wrong == nil {
+		r.show(title, badge, markup.Good, nil)
+		return
+	}
+	r.show(title, "fails", markup.Bad, nil)
+	gonbout.Fail(failure(title, wrong))
+}
+
+// Refute runs the steps of a claim that should be false, and shows a counterexample.
+// If there is none it fails the cell, and outside a notebook it panics.
+func Refute(title string, steps func(*Proof)) {
+	r := run(steps)
+	if wrong := r.objections(); wrong != nil && r.fault == "" {
+		r.show(title, "refuted", markup.Found, wrong)
+		return
+	}
+	r.show(title, "not refuted", markup.Bad, nil)
+	gonbout.Fail("proof: “" + title + "” was not refuted. " + cmp.Or(r.fault, "Every step held."))
+}
+
+// Exercise is [Check] for a reader's answer. While the answer still calls [Todo] it
+// only says so, and the cell does not fail.
+func Exercise(title string, steps func(*Proof)) {
+	r := run(steps)
+	if r.todo {
+		new(record).show(title, "to do", markup.Pending, []string{"Replace proof.Todo with your answer, and run the cell again."})
+		return
+	}
+	r.judge(title, "correct")
+}
+
+// Todo stands for an answer that is yet to be written: return proof.Todo[float64]().
+// It panics, in a way that [Exercise] understands.
+func Todo[T any]() T { panic(unanswered{}) }
+
+func (r *record) show(title, badge string, tone markup.Tone, notes []string) {
+	t := markup.Table{Title: title, Badge: badge, Tone: tone, Notes: notes}
+	t.Columns = []string{"", "step", "left", "right", "trials", "at worst", "tolerance"}
+	for _, row := range r.rows {
+		t.Rows = append(t.Rows, row.cells())
+	}
+	if gonbout.InNotebook() {
+		gonbout.HTML(t.HTML())
+		return
+	}
+	fmt.Println(kml.Summary{Title: badge + ": " + title, Columns: t.Columns, Rows: t.Rows, Note: strings.Join(notes, "\n")})
+}
