@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/remedy"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -200,7 +201,7 @@ func (c *content) number(like *model) (y []int, classes []string, err error) {
 		return ok && v != math.Trunc(v)
 	}
 	if len(classes) > 20 && 4*len(classes) > len(c.labels) && slices.ContainsFunc(classes, fraction) {
-		return nil, nil, fmt.Errorf("the labels are %d different numbers, so they look like measurements; use LoadRegression, or name the column of classes with Label", len(classes))
+		return nil, nil, remedy.Error{Kind: remedy.Measurements, Cause: fmt.Errorf("the labels are %d different numbers, so they look like measurements; use LoadRegression, or name the column of classes with Label", len(classes))}
 	}
 	if like != nil && like.classes != nil {
 		classes = slices.Clone(like.classes)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kernelbook/kernelbook/internal/remedy"
 )
 
 // table is the reading of a CSV or TSV file: one pass to survey it, one to convert it.
@@ -179,7 +181,7 @@ func (t *table) keeps(r record) (bool, error) {
 		if t.drop {
 			return false, nil
 		}
-		return false, fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name", t.where(r, t.labelAt), r.cells[t.labelAt].text)
+		return false, remedy.Error{Kind: remedy.Missing, Cause: fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name", t.where(r, t.labelAt), r.cells[t.labelAt].text)}
 	}
 	for _, c := range t.content.columns {
 		if t.fill || !t.isMissing(r.cells[c.at], c.categories == nil && !t.text) {
@@ -188,7 +190,7 @@ func (t *table) keeps(r record) (bool, error) {
 		if t.drop {
 			return false, nil
 		}
-		return false, fmt.Errorf("%s: the value is missing (%q); use DropMissing(), FillMean() or FillMissing(v)", t.where(r, c.at), r.cells[c.at].text)
+		return false, remedy.Error{Kind: remedy.Missing, Cause: fmt.Errorf("%s: the value is missing (%q); use DropMissing(), FillMean() or FillMissing(v)", t.where(r, c.at), r.cells[c.at].text)}
 	}
 	return true, nil
 }
@@ -279,7 +281,7 @@ func (t *table) convert() error {
 			if t.fill && t.isMissing(value, true) {
 				x[0] = math.NaN()
 			} else if x[0], ok = parseNumber(value.text, c.decimal); !ok {
-				return fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)", t.where(r, col.at), shorten(value.text, 40), col.name)
+				return t.notNumber(r, col)
 			}
 			x = x[1:]
 		}
@@ -292,6 +294,29 @@ func (t *table) convert() error {
 		return err
 	}
 	return t.fillIn()
+}
+
+// notNumber reports a cell that is no number, and whether its column is mostly text.
+func (t *table) notNumber(r record, col column) error {
+	e := remedy.Error{Column: col.name, Cause: fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)",
+		t.where(r, col.at), shorten(r.cells[col.at].text, 40), col.name)}
+	words, numbers := map[string]bool{}, 0
+	_ = t.each(func(r record) error { // survey has read the file without a fault
+		if text := r.cells[col.at].text; isNumber(text) {
+			numbers++
+		} else {
+			words[text] = true
+		}
+		return nil
+	})
+	switch {
+	case 2*numbers > t.rows:
+	case len(words) <= 20 && 2*len(words) <= t.rows:
+		e.Kind = remedy.Categories
+	default:
+		e.Kind = remedy.Text
+	}
+	return e
 }
 
 func (t *table) category(index map[string]int, value cell) (place int, known bool) {

@@ -70,10 +70,12 @@ func (q cube) draw(c *canvas) {
 		Center: geom.Point{X: (box.X0 + box.X1) / 2, Y: (box.Y0+box.Y1)/2 - 8}, Scale: min((box.X1-box.X0)/3.9, (box.Y1-box.Y0)/3.3), Yaw: 0.6, Pitch: 0.3,
 	}
 	if q.plane != nil { // look nearly along the plane, so that it is seen to part the points
-		for yaw, best := -1.3, math.Inf(1); yaw < 1.3; yaw += 0.05 {
-			trial := scene.Camera{Yaw: yaw, Pitch: c.camera.Pitch}
-			if off := math.Abs(math.Abs(trial.Project(q.plane.Normal).Z) - 0.15); off < best && math.Abs(yaw) > 0.3 {
-				best, c.camera.Yaw = off, yaw
+		best := math.Inf(1)
+		for _, pitch := range []float64{0.3, 0.2, 0.45} {
+			for _, yaw := range []float64{0.6, -0.6, 0.45, -0.45, 0.8, -0.8, 1, -1, 0.3, -0.3, 1.2, -1.2} {
+				if off := math.Abs(math.Abs(scene.Camera{Yaw: yaw, Pitch: pitch}.Project(q.plane.Normal).Z) - 0.1); off < best-0.02 {
+					best, c.camera.Yaw, c.camera.Pitch = off, yaw, pitch
+				}
 			}
 		}
 	}

@@ -1,0 +1,186 @@
+// Command kernelbook opens, runs and prints Go notebooks about kernel methods.
+//
+//	kernelbook lab [-port N] [-ip ADDRESS] [-no-browser] [FOLDER or FILE.ipynb]
+//	kernelbook run [-write] [FILE.ipynb…]
+//	kernelbook handouts [-no-pdf] DIR [FILE.ipynb…]
+//	kernelbook new [-o FILE.ipynb] [-label COLUMN] [-header yes|no] [-decimal MARK] [-index-base 0|1] DATA
+//	kernelbook install
+//
+// docs/notebooks.md describes each.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/kernelbook/kernelbook/internal/handouts"
+	"github.com/kernelbook/kernelbook/internal/lab"
+	"github.com/kernelbook/kernelbook/internal/starter"
+)
+
+type action = func(ctx context.Context, args []string) error
+
+type command struct {
+	name, arguments, purpose string
+	least, most              int // arguments; −1 for any number
+	define                   func(flags *flag.FlagSet) action
+}
+
+var commands = []command{
+	{"lab", "[FOLDER or FILE.ipynb]", "open JupyterLab, by default on the tour", 0, 1, openLab},
+	{"run", "[FILE.ipynb…]", "execute notebooks without a browser, by default the course", 0, -1, run},
+	{"handouts", "DIR [FILE.ipynb…]", "execute notebooks, by default the course, and write pages and PDFs", 1, -1, writeHandouts},
+	{"new", "DATA", "write a starter notebook for a data file", 1, 1, newNotebook},
+	{"install", "", "register the kernel with your own Jupyter or VS Code", 0, 0, install},
+}
+
+func main() {
+	at := slices.IndexFunc(commands, func(c command) bool { return len(os.Args) > 1 && c.name == os.Args[1] })
+	if at < 0 {
+		fmt.Fprint(os.Stderr, "Usage: kernelbook COMMAND [flags] [arguments]\n\n")
+		for _, c := range commands {
+			fmt.Fprintf(os.Stderr, "  %-9s %s\n", c.name, c.purpose)
+		}
+		fmt.Fprintln(os.Stderr, "\n\"kernelbook COMMAND -h\" lists a command's flags.")
+		if len(os.Args) == 2 && slices.Contains([]string{"h", "help"}, strings.TrimLeft(os.Args[1], "-")) {
+			return
+		}
+		os.Exit(2)
+	}
+	act, args := commands[at].parse(os.Args[2:])
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := act(ctx, args)
+	stop()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "kernelbook:", err)
+		os.Exit(1)
+	}
+}
+
+// parse accepts flags before and after the arguments. It exits on a mistake.
+func (c command) parse(words []string) (act action, args []string) {
+	flags := flag.NewFlagSet(c.name, flag.ExitOnError)
+	flags.Usage = func() {
+		fmt.Fprintf(os.Stderr, "Usage: kernelbook %s [flags] %s\n\nTo %s.\n", c.name, c.arguments, c.purpose)
+		flags.PrintDefaults()
+	}
+	act = c.define(flags)
+	for flags.Parse(words) == nil && flags.NArg() > 0 {
+		args, words = append(args, flags.Arg(0)), flags.Args()[1:]
+	}
+	if len(args) < c.least || c.most >= 0 && len(args) > c.most {
+		flags.Usage()
+		os.Exit(2)
+	}
+	return act, args
+}
+
+func openLab(flags *flag.FlagSet) action {
+	s := lab.Server{}
+	flags.IntVar(&s.Port, "port", 8888, "the port to listen on, or the next that is free")
+	flags.StringVar(&s.IP, "ip", "127.0.0.1", "the address to listen on; change it only inside a container")
+	noBrowser := flags.Bool("no-browser", false, "only print the address")
+	return func(ctx context.Context, args []string) (err error) {
+		if s.Root, s.Open, err = lab.Locate(args); err != nil {
+			return err
+		}
+		env, err := lab.Prepare(ctx, true, os.Stderr)
+		if err != nil {
+			return err
+		}
+		s.Browser = !*noBrowser
+		return env.Serve(ctx, s, os.Stdout)
+	}
+}
+
+// prepare returns the environment, and the named notebooks or else the course's.
+func prepare(ctx context.Context, paths []string) (env *lab.Env, _ []string, err error) {
+	if len(paths) == 0 {
+		_, paths, err = lab.Course()
+	}
+	for _, path := range paths {
+		_, missing := os.Stat(path)
+		err = errors.Join(err, missing)
+	}
+	if err == nil {
+		env, err = lab.Prepare(ctx, true, os.Stderr)
+	}
+	return env, paths, err
+}
+
+func run(flags *flag.FlagSet) action {
+	write := flags.Bool("write", false, "store the outputs in each notebook that succeeds")
+	return func(ctx context.Context, args []string) error {
+		env, paths, err := prepare(ctx, args)
+		if err == nil {
+			_, err = env.ExecuteAll(ctx, paths, *write)
+		}
+		return err
+	}
+}
+
+func writeHandouts(flags *flag.FlagSet) action {
+	noPDF := flags.Bool("no-pdf", false, "write only the pages")
+	return func(ctx context.Context, args []string) error {
+		if err := handouts.Claim(args[0]); err != nil {
+			return err
+		}
+		env, paths, err := prepare(ctx, args[1:])
+		if err != nil {
+			return err
+		}
+		job := handouts.Job{Dir: args[0], Paths: paths, Assets: env.Assets, PDF: !*noPDF, Log: os.Stderr}
+		if job.Notebooks, err = env.ExecuteAll(ctx, paths, false); err != nil {
+			return err
+		}
+		if job.Versions, err = env.Versions(ctx); err != nil {
+			return err
+		}
+		if err = job.Write(ctx); err == nil {
+			fmt.Println("The handouts start at", filepath.Join(args[0], "index.html"))
+		}
+		return err
+	}
+}
+
+func newNotebook(flags *flag.FlagSet) action {
+	var r starter.Request
+	flags.StringVar(&r.Output, "o", "", "the notebook to write; by default beside the data, with its name")
+	flags.StringVar(&r.Label, "label", "", "the `column` to predict, by name or by number from 0; by default the last")
+	flags.StringVar(&r.Header, "header", "", "whether the first row names the columns: yes or no")
+	flags.StringVar(&r.Decimal, "decimal", "", "the decimal `mark`: . or ,")
+	flags.IntVar(&r.IndexBase, "index-base", 1, "the first index in a LIBSVM file")
+	return func(_ context.Context, args []string) error {
+		r.Data = args[0]
+		path, err := r.Write()
+		if err == nil {
+			fmt.Printf("Wrote %s. Open it with: kernelbook lab %q\n", path, path)
+		}
+		return err
+	}
+}
+
+func install(*flag.FlagSet) action {
+	return func(ctx context.Context, _ []string) error {
+		env, err := lab.Prepare(ctx, false, os.Stderr)
+		if err != nil {
+			return err
+		}
+		path, err := env.Install()
+		if err == nil {
+			fmt.Printf("Wrote %s.\nChoose the kernel \"Go (Kernelbook)\" in Jupyter or VS Code, and install again after an update.\n", path)
+		}
+		return err
+	}
+}

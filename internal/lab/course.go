@@ -1,0 +1,83 @@
+package lab
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kernelbook/kernelbook"
+	"github.com/kernelbook/kernelbook/internal/atomicfile"
+)
+
+// Tour is the notebook to start from, in the folder that [Course] returns.
+const Tour = "notebooks/tour.ipynb"
+
+// Course returns the folder that holds the course's "notebooks", and their paths in
+// reading order. In a clone that is the clone. Anywhere else it is the current folder,
+// into which it copies the files that are missing; it never replaces one.
+func Course() (root string, paths []string, err error) {
+	root, inClone := findClone()
+	for _, pattern := range []string{"README.md", "*.ipynb", "beigy/*.ipynb", "banerjee/*.ipynb", "research/*.ipynb"} {
+		names, _ := fs.Glob(kernelbook.Source, "notebooks/"+pattern) // the patterns are valid
+		if inClone {
+			names, _ = fs.Glob(os.DirFS(root), "notebooks/"+pattern)
+		}
+		for _, name := range names {
+			path := filepath.Join(root, name)
+			if !exists(path) {
+				data, _ := kernelbook.Source.ReadFile(name) // just listed
+				if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+					err = atomicfile.Create(path, data)
+				}
+				if err != nil && !errors.Is(err, fs.ErrExist) {
+					return "", nil, fmt.Errorf("cannot lay the course out here: %w; start from a folder that you can write to", err)
+				}
+			}
+			if strings.HasSuffix(name, ".ipynb") {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return root, paths, nil
+}
+
+// findClone returns the way up to the clone that the current folder is in, or ".".
+func findClone() (string, bool) {
+	here, _ := os.Getwd() // without it, no clone is found
+	for up := "."; here != filepath.Dir(here); here, up = filepath.Dir(here), filepath.Join(up, "..") {
+		mod, _ := os.ReadFile(filepath.Join(here, "go.mod"))
+		if bytes.HasPrefix(mod, []byte("module github.com/kernelbook/kernelbook\n")) {
+			return up, true
+		}
+	}
+	return ".", false
+}
+
+// Locate returns the folder to serve and the notebook to open in it, for a folder, for
+// a notebook, or with no argument for the course.
+func Locate(args []string) (root, open string, err error) {
+	if len(args) == 0 {
+		if root, _, err = Course(); err == nil {
+			root, err = filepath.Abs(root)
+		}
+		return root, Tour, err
+	}
+	info, err := os.Stat(args[0])
+	if err != nil {
+		return "", "", err
+	}
+	switch {
+	case info.IsDir():
+		root = args[0]
+	case filepath.IsLocal(args[0]):
+		root, open = ".", filepath.Clean(args[0])
+	default:
+		root, open = filepath.Split(args[0])
+	}
+	root, err = filepath.Abs(root)
+	return root, open, err
+}

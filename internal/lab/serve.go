@@ -1,0 +1,117 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/kernelbook/kernelbook/internal/notebook"
+)
+
+// jupyter runs Python with private Jupyter folders, and waits for its kernels to clear up.
+func (e *Env) jupyter(ctx context.Context, configure func(cmd *exec.Cmd), args ...string) error {
+	temp, err := os.MkdirTemp("", "kb")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		for range 50 { // each kernel's watcher removes its folder, and then ends
+			if left, _ := filepath.Glob(filepath.Join(temp, "kb.*")); left == nil {
+				break
+			}
+			time.Sleep(20 * time.Millisecond)
+		}
+		_ = os.RemoveAll(temp)
+	}()
+	own := filepath.Join(e.Home, "jupyter")
+	cmd := command(ctx, e.python, append([]string{"-P"}, args...)...) // -P: no module comes from the user's folder
+	cmd.Env = append(cleanEnviron(), "TMPDIR="+temp, "JUPYTER_PATH="+e.kernel, "JUPYTER_RUNTIME_DIR="+filepath.Join(temp, "runtime"),
+		"JUPYTER_CONFIG_DIR="+filepath.Join(own, "config"), "JUPYTER_DATA_DIR="+filepath.Join(own, "data"), "IPYTHONDIR="+filepath.Join(own, "ipython"))
+	configure(cmd)
+	return cmd.Run()
+}
+
+// Server is how to run JupyterLab.
+type Server struct {
+	Root    string // the folder that it serves
+	Open    string // a notebook in it, or ""
+	IP      string
+	Port    int
+	Browser bool
+}
+
+// Serve runs JupyterLab, with its token on, until ctx ends or it is shut down. It
+// writes the address to out.
+func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
+	page := "/lab"
+	if s.Open != "" {
+		page += "/tree/" + (&url.URL{Path: filepath.ToSlash(s.Open)}).EscapedPath()
+	}
+	token := cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())
+	server := map[string]any{"root_dir": s.Root, "ip": s.IP, "port": s.Port, "open_browser": s.Browser, "allow_root": true}
+	if e.Assets != "" {
+		server["extra_static_paths"] = []string{filepath.Dir(e.Assets)}
+	}
+	settings, err := json.Marshal(map[string]any{
+		"ServerApp": server,
+		"LabApp": map[string]any{
+			"default_url": page, "open_browser": s.Browser, "news_url": nil, "check_for_updates_class": "jupyterlab.NeverCheckForUpdate", "extension_manager": "readonly",
+		},
+		"MappingKernelManager": map[string]any{"default_kernel_name": notebook.KernelName},
+		"KernelSpecManager":    map[string]any{"allowed_kernelspecs": []string{notebook.KernelName}},
+	})
+	if err != nil {
+		return err
+	}
+	config, err := os.CreateTemp("", "kernelbook-*.json")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(config.Name()) }()
+	if _, err = config.Write(settings); errors.Join(err, config.Close()) != nil {
+		return fmt.Errorf("cannot write %s; is the disk full?", config.Name())
+	}
+	log := &serverLog{announce: func(address string) {
+		_, _ = fmt.Fprintf(out, "JupyterLab is at\n\n    %s%s?token=%s\n\nCtrl-C stops it.\n", address, page, url.QueryEscape(token))
+	}}
+	err = e.jupyter(ctx, func(cmd *exec.Cmd) {
+		cmd.Dir, cmd.Stderr, cmd.Env = s.Root, log, append(cmd.Env, "JUPYTER_TOKEN="+token)
+	}, "-m", "jupyterlab", "--config="+config.Name())
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("JupyterLab stopped: %w\n%s", err, tail(string(log.text)))
+	}
+	return nil
+}
+
+// serverLog keeps the end of Jupyter's log, and announces its address once.
+type serverLog struct {
+	text     []byte
+	announce func(address string)
+}
+
+var serverAddress = regexp.MustCompile(`(?s)is running at:.*?http://([^/\s]+):(\d+)/`)
+
+func (l *serverLog) Write(p []byte) (int, error) {
+	l.text = append(l.text[max(0, len(l.text)-1<<14):], p...)
+	if found := serverAddress.FindSubmatch(l.text); found != nil && l.announce != nil {
+		host := string(found[1])
+		if ip := net.ParseIP(strings.Trim(host, "[]")); ip == nil || ip.IsUnspecified() {
+			host = "127.0.0.1"
+		}
+		l.announce("http://" + host + ":" + string(found[2]))
+		l.announce = nil
+	}
+	return len(p), nil
+}

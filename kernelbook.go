@@ -1,0 +1,13 @@
+// Package kernelbook is kernel methods for Go notebooks. The library is in the
+// packages kml, display, proof and datasets, and the command in cmd/kernelbook.
+// This package only carries their source and the course, so that the command works
+// without a clone.
+package kernelbook
+
+import "embed"
+
+// Source holds the library's module and the course's notebooks.
+//
+//go:embed go.mod go.sum LICENSE kml/*.go display proof datasets internal
+//go:embed notebooks/README.md notebooks/*.ipynb notebooks/*/*.ipynb
+var Source embed.FS
