@@ -79,7 +79,7 @@ type edition struct {
 
 // Link returns the address of a file in the edition, from p.
 func (p *page) Link(name string) template.URL {
-	return template.URL("./" + strings.Repeat("../", strings.Count(p.Name, "/")) + (&url.URL{Path: name}).EscapedPath()) //nolint:gosec // escaped here
+	return template.URL("./" + strings.Repeat("../", strings.Count(p.Name, "/")) + (&url.URL{Path: name}).EscapedPath()) // escaped here
 }
 
 // Files lists KaTeX's style sheet, KaTeX and ECharts.

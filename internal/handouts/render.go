@@ -64,7 +64,7 @@ func (p *page) render(cells []notebook.Cell) error {
 			b.WriteString("</details>\n")
 		}
 	}
-	p.Body, p.Title = template.HTML(b.String()), cmp.Or(p.Title, path.Base(p.Name)) //nolint:gosec // text was escaped as it was written
+	p.Body, p.Title = template.HTML(b.String()), cmp.Or(p.Title, path.Base(p.Name)) // text was escaped as it was written
 	return nil
 }
 

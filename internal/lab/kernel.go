@@ -87,7 +87,7 @@ func (e *Env) layOutLibrary() error {
 }
 
 // commandOnly lists the folders that no cell needs.
-var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter", "internal/system"}
+var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter"}
 
 func (e *Env) buildTools(ctx context.Context, name, what string) (string, error) {
 	module := map[string]string{"go.mod": file(name + ".mod"), "go.sum": file(name + ".sum")}

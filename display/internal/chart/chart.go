@@ -40,7 +40,7 @@ var script = sync.OnceValue(func() template.JS {
 			lines = append(lines, line)
 		}
 	}
-	return template.JS(strings.Join(lines, " ")) //nolint:gosec // our own file
+	return template.JS(strings.Join(lines, " ")) // our own file
 })
 
 // HTML returns the figure as a cell's output.
@@ -63,7 +63,7 @@ func (d Drawing) execute(name string) (string, error) {
 	}
 	var b strings.Builder
 	err = templates().ExecuteTemplate(&b, name, map[string]any{
-		"Picture":     template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png)), //nolint:gosec // our own picture
+		"Picture":     template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png)), // our own picture
 		"Width":       int(d.Still.Width),
 		"Description": d.Description,
 		"Script":      script(),

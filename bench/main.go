@@ -1,0 +1,169 @@
+//go:build linux
+
+// Command bench runs kml and its peers on the same data, one after the other, and
+// prints the times, the peak memory and the answers. Run it from the clone's root:
+//
+//	go run ./bench                 the comparison; it installs the peers in a venv
+//	go run ./bench -only SVM       the jobs whose names match
+//	go run ./bench -paths          kml alone, on each instruction set
+//	go run ./bench -growth         kml alone, at ten times the rows
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/kml"
+)
+
+// result is what a process reports of one job.
+type result struct {
+	Seconds float64
+	Answer  string
+	peak    int64 // bytes
+}
+
+func main() {
+	only := flag.String("only", "", "run the jobs whose names match this `regexp`")
+	paths := flag.Bool("paths", false, "compare the instruction sets")
+	growth := flag.Bool("growth", false, "show time and memory at ten times the rows")
+	child := flag.String("child", "", "run one job in this process, on the data in the folder that follows")
+	flag.Parse()
+	if *child != "" {
+		all := slices.Concat(jobs, growthJobs())
+		j := all[slices.IndexFunc(all, func(j job) bool { return j.name == *child })]
+		check(json.NewEncoder(os.Stdout).Encode(j.measure(flag.Arg(0))))
+		return
+	}
+	chosen := regexp.MustCompile(*only)
+	dir := kml.Must(os.MkdirTemp("", "kernelbook-bench"))
+	defer func() { _ = os.RemoveAll(dir) }()
+	fmt.Printf("%d cores, path %v, measured FMA peak %.0f GFLOP/s\n\n", parallel.Workers(), simd.Current(), peak())
+	list, row := jobs, compare
+	switch {
+	case *paths:
+		row = acrossPaths
+		fmt.Printf("| Job | Seconds on %v |\n|---|---|\n", simd.Paths())
+	case *growth:
+		list, row = growthJobs(), alone
+		fmt.Println("| Job | Time | Peak memory | Answer |\n|---|---|---|---|")
+	default:
+		installPeers()
+		fmt.Println("| Job | kml | Faster peer | Ratio | Goal | Share of peak | Memory, kml / peer | Answer, kml / peer |\n|---|---|---|---|---|---|---|---|")
+	}
+	for _, j := range list {
+		if !chosen.MatchString(j.name) {
+			continue
+		}
+		if err := j.save(dir); err != nil {
+			fmt.Printf("| %s | skipped: %v |\n", j.name, err)
+			continue
+		}
+		fmt.Printf("| %s | %s |\n", j.name, strings.Join(row(j, dir), " | "))
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// peak returns the GFLOP/s of all cores on registers alone.
+var peak = sync.OnceValue(func() (best float64) {
+	for range 5 {
+		start, flops := time.Now(), make([]float64, parallel.Workers())
+		parallel.For(len(flops), func(i int) { flops[i] = simd.Peak(5e8) })
+		best = max(best, floats.Sum(flops)/time.Since(start).Seconds()/1e9)
+	}
+	return best
+})
+
+func python() string {
+	return filepath.Join(kml.Must(os.UserCacheDir()), "kernelbook", "peers", "bin", "python")
+}
+
+func installPeers() {
+	for _, args := range [][]string{
+		{"python3", "-m", "venv", filepath.Dir(filepath.Dir(python()))},
+		{python(), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", "bench/requirements.txt"},
+	} {
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Stderr = os.Stderr
+		check(cmd.Run())
+	}
+}
+
+// spawn runs one measurement in a process of its own, with nothing that would slow a
+// peer down or let kml remember a fit.
+func spawn(path simd.Path, program string, args ...string) (r result, err error) {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "OPENBLAS_") || strings.HasPrefix(v, "OMP_NUM_THREADS=")
+	}), "KERNELBOOK_CACHE=off", "KERNELBOOK_CPU="+path.String())
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return r, err
+	}
+	r.peak = 1024 * cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	return r, json.Unmarshal(out, &r)
+}
+
+func ours(path simd.Path, j job, dir string) result {
+	return kml.Must(spawn(path, kml.Must(os.Executable()), "-child", j.name, dir))
+}
+
+func seconds(r result) string { return fmt.Sprintf("%.3g s", r.Seconds) }
+
+func memory(r result) string { return mem.Format(float64(r.peak)) }
+
+func compare(j job, dir string) []string {
+	own, best, name := ours(simd.Current(), j, dir), result{Seconds: math.Inf(1)}, "none ran"
+	for _, peer := range j.peers {
+		r, err := spawn(simd.Current(), python(), "bench/peers.py", j.kind, peer, dir, fmt.Sprint(j.γ), fmt.Sprint(j.regularizer))
+		if err != nil {
+			log.Printf("%s: %s did not run: %v", j.name, peer, err)
+		} else if r.Seconds < best.Seconds {
+			best, name = r, peer
+		}
+	}
+	share := ""
+	if j.flops > 0 && peak() > 0 {
+		share = fmt.Sprintf("%.0f%%", 100*j.flops/own.Seconds/1e9/peak())
+	}
+	return []string{
+		seconds(own), seconds(best) + ", " + name, fmt.Sprintf("**%.1f×**", best.Seconds/own.Seconds), fmt.Sprint(j.goal, "×"), share,
+		memory(own) + " / " + memory(best), own.Answer + " / " + best.Answer,
+	}
+}
+
+func acrossPaths(j job, dir string) []string {
+	var times []string
+	for _, path := range simd.Paths() {
+		times = append(times, fmt.Sprintf("%.3g", ours(path, j, dir).Seconds))
+	}
+	return []string{strings.Join(times, ", ")}
+}
+
+func alone(j job, dir string) []string {
+	r := ours(simd.Current(), j, dir)
+	return []string{seconds(r), memory(r), r.Answer}
+}

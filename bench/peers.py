@@ -1,0 +1,155 @@
+"""Run one job with one peer, and print its time and its answer as JSON.
+
+Arguments: the kind of job, the peer, the data's folder, gamma, the regulariser.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import linalg, special
+from sklearn import decomposition, kernel_approximation, kernel_ridge, linear_model
+from sklearn import model_selection as selection
+from sklearn import preprocessing, svm
+from sklearn.metrics import pairwise
+
+KIND, PEER, FOLDER = sys.argv[1:4]
+GAMMA, REGULARIZER = map(float, sys.argv[4:6])
+SVC, Ridge = svm.SVC, linear_model.Ridge
+if PEER == "oneDAL":
+    import onedal.primitives
+    import sklearnex.linear_model
+    import sklearnex.svm
+
+    SVC, Ridge = sklearnex.svm.SVC, sklearnex.linear_model.Ridge
+
+Answer = Callable[[], str]
+
+
+def read(name: str) -> Any:
+    """Read a matrix that data.go wrote."""
+    values = np.fromfile(Path(FOLDER) / name, dtype="<f8")
+    return values[1:].reshape(-1, int(values[0])).copy()
+
+
+X, TEST_X, T, TEST_T = read("x"), read("test_x"), read("t")[0], read("test_t")[0]
+
+
+def rbf() -> Any:
+    """Return the Gram matrix."""
+    if PEER == "oneDAL":
+        return onedal.primitives.rbf_kernel(X, gamma=GAMMA)
+    jobs = -1 if PEER.endswith("threads") else None
+    return pairwise.pairwise_kernels(X, metric="rbf", gamma=GAMMA, n_jobs=jobs)
+
+
+def gram(_: Any) -> Answer:
+    """Build the Gram matrix, and centre it in place if the job says so."""
+    k = rbf()
+    if KIND == "centre":
+        k = preprocessing.KernelCenterer().fit(k).transform(k, copy=False)
+    return lambda: f"{k[0, 1]:.12g}"
+
+
+def eigenvalues(k: Any) -> Answer:
+    """Find all the eigenvalues."""
+    values = linalg.eigvalsh(k, driver=PEER.split()[1], check_finite=False)
+    return lambda: f"{values[0]:.9g}"
+
+
+def rmse(predicted: Any) -> str:
+    """Score predictions of the test set."""
+    return f"{np.sqrt(np.mean((predicted - TEST_T) ** 2)):.4f}"
+
+
+def ridge(_: Any) -> Answer:
+    """Fit kernel ridge regression, which here has no intercept."""
+    model = kernel_ridge.KernelRidge(REGULARIZER, kernel="rbf", gamma=GAMMA).fit(X, T)
+    return lambda: rmse(model.predict(TEST_X))
+
+
+def nystrom(_: Any) -> Answer:
+    """Fit ridge regression on Nystroem features."""
+    phi = kernel_approximation.Nystroem(gamma=GAMMA, n_components=1000, random_state=0)
+    model = Ridge(REGULARIZER).fit(phi.fit_transform(X), T)
+    return lambda: rmse(model.predict(phi.transform(TEST_X)))
+
+
+def pca(_: Any) -> Answer:
+    """Find the top eight components."""
+    model = decomposition.KernelPCA(
+        8, kernel="rbf", gamma=GAMMA, eigen_solver=PEER.split()[1], random_state=0
+    ).fit(X)
+    return lambda: f"{model.eigenvalues_[7]:.10g}"
+
+
+def machine() -> Any:
+    """Train an SVM."""
+    return SVC(C=REGULARIZER, gamma=GAMMA, cache_size=2000).fit(X, T)
+
+
+def fit(_: Any) -> Answer:
+    """Time the training."""
+    model = machine()
+    return lambda: f"{model.score(TEST_X, TEST_T):.2%}, {len(model.support_)}"
+
+
+def predict(model: Any) -> Answer:
+    """Time the prediction."""
+    predicted = model.predict(TEST_X)
+    return lambda: f"{np.mean(predicted == TEST_T):.2%}"
+
+
+def search(_: Any) -> Answer:
+    """Search the grid on the folds that kml uses. oneDAL has its own threads."""
+    found = selection.GridSearchCV(
+        SVC(cache_size=2000),
+        {"C": [0.1, 1, 10, 100, 1000], "gamma": [0.001, 0.003, 0.01, 0.03, 0.1]},
+        cv=selection.PredefinedSplit(TEST_T),
+        n_jobs=None if PEER == "oneDAL" else -1,
+    ).fit(X, T)
+    return lambda: f"{found.best_score_:.2%}"
+
+
+def klr(_: Any) -> Answer:
+    """Run Newton's method, with one Cholesky factorisation a step."""
+    k, alpha, bias, previous = rbf(), np.zeros(len(T)), 0.0, np.inf
+    while True:
+        z = k @ alpha + bias
+        value = REGULARIZER * alpha @ (z - bias) + np.sum(np.logaddexp(0, z) - T * z)
+        if previous - value <= 1e-12 * value:
+            return lambda: f"{value:.10g}"
+        previous, p = value, special.expit(z)
+        w = np.maximum(p * (1 - p), 1e-12)
+        a = k.copy()
+        a[np.diag_indices(len(T))] += 2 * REGULARIZER / w
+        factor = linalg.cho_factor(a.T, overwrite_a=True, check_finite=False)
+        sides = np.stack([z + (T - p) / w, np.ones(len(T))], axis=1)
+        u, v = linalg.cho_solve(factor, sides, check_finite=False).T
+        bias = u.sum() / v.sum()
+        alpha = u - bias * v
+
+
+def main() -> None:
+    """Take the best of up to five runs, as jobs.go does."""
+    jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr]
+    work = {job.__name__: job for job in jobs}.get(KIND, gram)
+    given = {"eigenvalues": rbf, "predict": machine}.get(KIND, lambda: None)()
+    best, text, first = np.inf, "", time.perf_counter()
+    for _ in range(5):
+        start = time.perf_counter()
+        answer = work(given)
+        best = min(best, time.perf_counter() - start)
+        text = answer()
+        del answer
+        if time.perf_counter() - first > 5:
+            break
+    print(json.dumps({"Seconds": best, "Answer": text}))
+
+
+if __name__ == "__main__":
+    main()

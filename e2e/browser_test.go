@@ -1,0 +1,112 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/kernelbook/kernelbook/internal/handouts"
+)
+
+// tab is Chromium, with no network beyond this machine.
+type tab struct {
+	*testing.T
+	ctx    context.Context
+	mu     sync.Mutex
+	errors []string // of the console
+}
+
+func needBrowser(t *testing.T) string {
+	t.Helper()
+	path := handouts.FindBrowser()
+	if path == "" && os.Getenv("CI") == "" {
+		t.Skip("Chromium is not installed")
+	} else if path == "" {
+		t.Fatal("Chromium is not installed")
+	}
+	return path
+}
+
+func newTab(t *testing.T) *tab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(needBrowser(t)), chromedp.DisableGPU, chromedp.WindowSize(1400, 1000),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(time.Minute))
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, _ = chromedp.NewContext(ctx)
+	t.Cleanup(stop)
+	b := &tab{T: t, ctx: ctx}
+	chromedp.ListenTarget(ctx, func(event any) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if e, ok := event.(*runtime.EventExceptionThrown); ok {
+			b.errors = append(b.errors, e.ExceptionDetails.Error())
+		} else if e, ok := event.(*runtime.EventConsoleAPICalled); ok && e.Type == runtime.APITypeError {
+			b.errors = append(b.errors, string(e.Args[0].Value))
+		}
+	})
+	b.do()
+	return b
+}
+
+func (b *tab) do(actions ...chromedp.Action) {
+	b.Helper()
+	must(b.T, chromedp.Run(b.ctx, actions...))
+}
+
+const helpers = `const all = s => [...document.querySelectorAll(s)], text = s => all(s).map(e => e.textContent).join('\n');`
+
+// value returns a JavaScript expression as text.
+func (b *tab) value(expression string) (text string) {
+	b.Helper()
+	b.do(chromedp.Evaluate("{"+helpers+"String("+expression+")}", &text))
+	return text
+}
+
+func (b *tab) wait(condition string) {
+	b.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); b.value("!!("+condition+")") != "true"; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.picture("failure")
+			b.Fatalf("%s never came true; the console says %q", condition, b.errors)
+		}
+	}
+}
+
+// point moves the mouse to a place in an element, given as shares of its size, and perhaps clicks.
+func (b *tab) point(element string, x, y float64, click bool) {
+	b.Helper()
+	b.wait(element)
+	_, err := fmt.Sscanf(b.value(fmt.Sprintf("(r => [r.x + %v*r.width, r.y + %v*r.height])((%s).getBoundingClientRect())", x, y, element)), "%g,%g", &x, &y)
+	must(b.T, err)
+	if b.do(chromedp.MouseEvent("mouseMoved", x, y)); click {
+		b.do(chromedp.MouseClickXY(x, y))
+	}
+}
+
+// picture saves a screenshot, if KERNELBOOK_PICTURES names a folder.
+func (b *tab) picture(name string) {
+	if dir := os.Getenv("KERNELBOOK_PICTURES"); dir != "" {
+		var png []byte
+		b.do(chromedp.Sleep(700*time.Millisecond), chromedp.CaptureScreenshot(&png))
+		must(b.T, os.WriteFile(filepath.Join(dir, name+".png"), png, 0o600))
+	}
+}
+
+// chartsDrawn is true once every figure has a live chart with some ink on it.
+const chartsDrawn = `all('.kb-figure').every(f => f.dataset.chart && [...f.querySelectorAll('canvas')].some(c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(v => v)))`
+
+// slide moves the page's first slider, and waits for its chart to change.
+func (b *tab) slide() {
+	b.Helper()
+	const live = `all('.kb-live:has(input)')[0]`
+	b.value(live + `.scrollIntoView({block: 'center'}), window.before = ` + live + `.querySelector('canvas').toDataURL(), 0`)
+	b.do(chromedp.Sleep(300 * time.Millisecond))
+	b.point(live+`.querySelector('input')`, 0.98, 0.5, true)
+	b.wait(live + `.querySelector('canvas').toDataURL() !== window.before`)
+}

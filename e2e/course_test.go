@@ -1,0 +1,97 @@
+package e2e
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/kml"
+)
+
+func course() []string {
+	return append(kml.Must(filepath.Glob("../notebooks/*/*.ipynb")), "../notebooks/tour.ipynb")
+}
+
+func TestStoredNotebooks(t *testing.T) {
+	local := regexp.MustCompile(`/(tmp|home|root|Users)/\w+/|gonb_[0-9a-f]{8}|"execution":`)
+	for _, path := range course() {
+		text := read(path)
+		if found := local.FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(text, "")); len(text) > 1.5e6 || found != "" {
+			t.Errorf("%s has %d bytes, or holds %q", path, len(text), found)
+		}
+		for i, c := range kml.Must(notebook.Read(path)).Cells {
+			if c.Type == notebook.CodeCell && (c.Count == nil || len(c.Outputs) == 0) {
+				t.Errorf("%s: cell %d is not stored executed; use kernelbook run -write", path, i+1)
+			}
+		}
+		if holds(t, read("../notebooks/README.md"), strings.TrimPrefix(path, "../notebooks/")); strings.Contains(path, "/notebooks/b") {
+			holds(t, text, "proof.Check(", "proof.Refute(", "proof.Exercise(", "## Summary")
+		}
+	}
+}
+
+// TestCourse executes every notebook, by way of the handouts, and reads the pages.
+func TestCourse(t *testing.T) {
+	dir := folder(t, nil)
+	edited := book(notebook.Markdown("# My own tour"))
+	must(t, os.Mkdir(filepath.Join(dir, "notebooks"), 0o700))
+	must(t, os.WriteFile(filepath.Join(dir, "notebooks", "tour.ipynb"), []byte(edited), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "tour.ipynb"), []byte(read("../notebooks/tour.ipynb")), 0o600))
+	run(t, dir, "handouts", "-no-pdf", "out")
+	if run(t, dir, "run", "tour.ipynb"); read(dir, "notebooks", "tour.ipynb") != edited {
+		t.Error("laying the course out replaced an edited notebook")
+	}
+	var pages []string
+	for _, path := range course() {
+		name := strings.TrimSuffix(strings.TrimPrefix(path, "../notebooks/"), ".ipynb")
+		page, student, exercises := read(dir, "out", name+".html"), read(dir, "out", "student", name+".html"), strings.Count(read(path), "proof.Exercise(")
+		got := []int{strings.Count(page, ">to do<"), strings.Count(page, ">correct<"), strings.Count(page, "<details>"), strings.Count(student, ">to do<")}
+		if !slices.Equal(got, slices.Repeat([]int{exercises}, 4)) || strings.Contains(student+read(dir, "out", "student", name+".ipynb"), "// Solution") {
+			t.Errorf("%s has %d exercises, but %v unanswered, solved, folded and unanswered for students; or a student gets a solution", name, exercises, got)
+		}
+		pages = append(pages, filepath.Join(dir, "out", name+".html"))
+	}
+	b := newTab(t)
+	for _, page := range pages {
+		b.readPage(page)
+	}
+}
+
+// readPage opens a handout from disk and looks for faults.
+func (b *tab) readPage(path string) {
+	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+	b.wait(chartsDrawn)
+	if b.value(`all('.kb-live input').length`) != "0" {
+		b.slide()
+	}
+	faults := b.value(`[text('.katex-error'), ...all('.math').filter(e => !e.querySelector('.katex') || /#cc0000|rgb\(204, 0, 0\)/.test(e.innerHTML)).map(e => e.textContent),
+		(all('.math, pre, code, .output').forEach(e => e.remove()), document.querySelector('main').textContent.match(/.*(\$|\\[a-z]{2}).*/))].join('')`)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if faults != "" || b.errors != nil {
+		b.Errorf("%s has raw TeX %q, or the console says %q", path, faults, b.errors)
+	}
+	b.errors = nil
+}
+
+func TestHandoutsOfALecturersNotebook(t *testing.T) {
+	const name = "<i>week #1"
+	dir := folder(t, map[string]string{name + ".ipynb": book(
+		notebook.Markdown("Take $a_1 * b_2 * c$, and `$x$`.\n\n$$\n- x\n$$"),
+		notebook.Code("%%\nf := display.Plot(\"a</script>b\", \"__f__x\").Line(\"<b>x</b>\", kml.Vec{0, 1}, kml.Vec{0, 1})\ndisplay.Show(f, f, kml.RBF(1))"),
+	)})
+	b := newTab(t)
+	run(t, dir, "handouts", "out", name+".ipynb")
+	holds(t, read(dir, "out", "index.html"), "&lt;i&gt;week #1", "GoNB v0.11.4")
+	holds(t, read(dir, "out", "student", name+".pdf"), "%PDF", "/Image", "KaTeX_Math")
+	b.readPage(filepath.Join(dir, "out", name+".html"))
+	out, _ := try(dir, "handouts", ".", name+".ipynb")
+	holds(t, out, "holds other files")
+}
