@@ -158,6 +158,9 @@ func (s sample) plot(kind string, v view, further []int, backdrops ...layer) plo
 		if l.class = class; class == nil && backdrops != nil {
 			l.series, l.style = false, style{color: scene.Ink}
 		}
+		if rows == nil { // the class has only a region
+			l.key = keyPatch
+		}
 		p.layers = append(p.layers, l)
 	})
 	return p

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"github.com/kernelbook/kernelbook/internal/handouts"
+	"github.com/kernelbook/kernelbook/kml"
 )
 
 // tab is Chromium, with no network beyond this machine.
@@ -41,30 +41,31 @@ func newTab(t *testing.T) *tab {
 	ctx, _ = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
 	b := &tab{T: t, ctx: ctx}
-	chromedp.ListenTarget(ctx, func(event any) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		if e, ok := event.(*runtime.EventExceptionThrown); ok {
-			b.errors = append(b.errors, e.ExceptionDetails.Error())
-		} else if e, ok := event.(*runtime.EventConsoleAPICalled); ok && e.Type == runtime.APITypeError {
-			b.errors = append(b.errors, string(e.Args[0].Value))
+	messages := chromedp.Console(ctx)
+	go func() {
+		for m := range messages {
+			if m.Type == "error" || m.Type == chromedp.ConsoleException {
+				b.mu.Lock()
+				b.errors = append(b.errors, m.Text)
+				b.mu.Unlock()
+			}
 		}
-	})
-	b.do()
+	}()
 	return b
 }
 
-func (b *tab) do(actions ...chromedp.Action) {
+func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
-	must(b.T, chromedp.Run(b.ctx, actions...))
+	must(b.T, chromedp.Do(b.ctx, actions...))
 }
 
 const helpers = `const all = s => [...document.querySelectorAll(s)], text = s => all(s).map(e => e.textContent).join('\n');`
 
 // value returns a JavaScript expression as text.
-func (b *tab) value(expression string) (text string) {
+func (b *tab) value(expression string) string {
 	b.Helper()
-	b.do(chromedp.Evaluate("{"+helpers+"String("+expression+")}", &text))
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+helpers+"String(("+expression+"))}"))
+	must(b.T, err)
 	return text
 }
 
@@ -92,8 +93,8 @@ func (b *tab) point(element string, x, y float64, click bool) {
 // picture saves a screenshot, if KERNELBOOK_PICTURES names a folder.
 func (b *tab) picture(name string) {
 	if dir := os.Getenv("KERNELBOOK_PICTURES"); dir != "" {
-		var png []byte
-		b.do(chromedp.Sleep(700*time.Millisecond), chromedp.CaptureScreenshot(&png))
+		time.Sleep(700 * time.Millisecond)
+		png := kml.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))
 		must(b.T, os.WriteFile(filepath.Join(dir, name+".png"), png, 0o600))
 	}
 }

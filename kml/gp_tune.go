@@ -34,7 +34,10 @@ func (e *expr) rescaled(change func(v float64) float64) *expr {
 		}
 	}
 	for _, part := range e.parts {
-		d.parts = append(d.parts, part.rescaled(change))
+		if e.kind != kindLengthScales || part.radial == nil || part.kind == kindRational { // otherwise the length scales are its width
+			part = part.rescaled(change)
+		}
+		d.parts = append(d.parts, part)
 	}
 	return k.build(d)
 }

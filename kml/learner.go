@@ -82,6 +82,8 @@ func (r recipe) Name() string {
 	switch {
 	case r.opt.Hard:
 		return name + ", hard margin"
+	case r.opt.Tune:
+		return name + ", tuned"
 	case r.method.regularizer != "":
 		return name + ", " + r.method.regularizer + " = " + number(r.opt.Regularizer)
 	}

@@ -13,7 +13,10 @@ import (
 	"github.com/kernelbook/kernelbook/kml"
 )
 
-const defaultTolerance = 1e-9
+const (
+	defaultTolerance = 1e-9
+	eigenvalue       = "eigenvalue"
+)
 
 // tolerance is either a share of the larger side, or an absolute amount.
 type tolerance struct{ relative, absolute float64 }
@@ -50,7 +53,7 @@ func (p *Proof) Hint(advice string) *Proof { return &Proof{p.record, p.tolerance
 // trial is one comparison.
 type trial struct {
 	left, right string
-	measure     string // what amount is: a residual or a slack
+	measure     string // what amount is: a residual, a slack or an eigenvalue
 	amount      float64
 	badness     float64 // orders the trials of a row; the worst is shown
 	holds       bool
@@ -90,7 +93,7 @@ func (p *Proof) compare(label, measure string, a, b, excess, size float64) {
 	if t.badness = excess - allowed; p.tolerance.relative > 0 {
 		t.badness = excess / max(size, math.SmallestNonzeroFloat64)
 	}
-	if measure == "slack" {
+	if measure != "residual" {
 		t.amount = -excess
 	}
 	if 0*a+0*b != 0 {
@@ -169,7 +172,7 @@ func (p *Proof) EqualMatrix(label string, A, B mat.Matrix) {
 func (p *Proof) PSD(label string, K mat.Matrix) {
 	λ := kml.GramOf(K).Eigenvalues()
 	least := λ[len(λ)-1]
-	p.compare(label, "slack", 0, least, -least, max(λ[0], -least))
+	p.compare(label, eigenvalue, 0, least, -least, max(λ[0], -least))
 }
 
 func (r *row) cells() []string {
@@ -189,7 +192,9 @@ func (r *row) counterexample() string {
 	if r.trials > 1 {
 		text += fmt.Sprintf(" in %d of %d trials", r.failures, r.trials)
 	}
-	if t.right != "true" {
+	if t.measure == eigenvalue {
+		text += ": its least eigenvalue is " + t.right
+	} else if t.right != "true" {
 		text += fmt.Sprintf(": the left is %s and the right is %s", t.left, t.right)
 	}
 	if len(t.inputs) > 0 {

@@ -84,7 +84,13 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 		return fmt.Errorf("cannot write %s; is the disk full?", config.Name())
 	}
 	log := &serverLog{announce: func(address string) {
-		_, _ = fmt.Fprintf(out, "JupyterLab is at\n\n    %s%s?token=%s\n\nCtrl-C stops it.\n", address, page, url.QueryEscape(token))
+		for range 100 { // Jupyter logs its address a moment before it listens
+			if c, err := net.DialTimeout("tcp", address, time.Second); err == nil && c.Close() == nil {
+				break
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+		_, _ = fmt.Fprintf(out, "JupyterLab is at\n\n    http://%s%s?token=%s\n\nCtrl-C stops it.\n", address, page, url.QueryEscape(token))
 	}}
 	err = e.jupyter(ctx, func(cmd *exec.Cmd) {
 		cmd.Dir, cmd.Stderr, cmd.Env = s.Root, log, append(cmd.Env, "JUPYTER_TOKEN="+token)
@@ -110,7 +116,7 @@ func (l *serverLog) Write(p []byte) (int, error) {
 		if ip := net.ParseIP(strings.Trim(host, "[]")); ip == nil || ip.IsUnspecified() {
 			host = "127.0.0.1"
 		}
-		l.announce("http://" + host + ":" + string(found[2]))
+		go l.announce(host + ":" + string(found[2]))
 		l.announce = nil
 	}
 	return len(p), nil

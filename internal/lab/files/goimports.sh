@@ -17,6 +17,9 @@ if [ $# = 2 ] && [ "$1" = -w ]; then
 			if (text ~ "[^A-Za-z0-9_.]" name "[.]" && text !~ imported && (name != "rand" || text !~ /rand[.](Intn|Int63|Int31|Seed|NewSource|Read)/))
 				$0 = $0 "\nimport \"" paths[i] "\""
 		}
+		# Linking proof in gives long work its progress bar.
+		if (text ~ /kml[.]/ && text !~ /(display|proof)[.]/)
+			$0 = $0 "\nimport _ \"" own "proof\""
 	}
 	{ print }' "$2" "$2" >"$2.new" && mv "$2.new" "$2"
 fi
