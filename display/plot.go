@@ -149,6 +149,7 @@ func (p plot) draw(top float64) (scene.Panel, float64) {
 	}
 	if p.custom != nil {
 		p.custom(c)
+		bottom = min(bottom, c.box.Y1+42) // a small matrix leaves room unused
 	} else {
 		p.drawAxes(c)
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 	"github.com/kernelbook/kernelbook/kml"
@@ -23,7 +24,7 @@ import (
 // startLab returns JupyterLab's address, and a function that presses Ctrl-C.
 func startLab(t *testing.T, dir string) (address string, stop func()) {
 	cmd := exec.Command(command, "lab", "-no-browser", "-port", "18888")
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, append(os.Environ(), "E2E_FOLDER="+dir)
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, append(os.Environ(), "KERNELBOOK_SETTINGS="+filepath.Join(dir, ".settings"))
 	lines := bufio.NewScanner(kml.Must(cmd.StdoutPipe()))
 	must(t, cmd.Start())
 	stop = sync.OnceFunc(func() {
@@ -44,7 +45,7 @@ func startLab(t *testing.T, dir string) (address string, stop func()) {
 // survivors lists the processes that descend from a lab in dir, where /proc tells.
 func survivors(dir string) (found []string) {
 	for _, path := range kml.Must(filepath.Glob("/proc/[0-9]*/environ")) {
-		if env, _ := os.ReadFile(path); bytes.Contains(env, []byte("E2E_FOLDER="+dir)) {
+		if env, _ := os.ReadFile(path); bytes.Contains(env, []byte("KERNELBOOK_SETTINGS="+dir)) {
 			line, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline"))
 			found = append(found, string(line))
 		}
@@ -59,7 +60,9 @@ func (b *tab) menu(path ...string) {
 	}
 }
 
-const connected = `/Go \(Kernelbook\) \| (Idle|Unknown)/.test(text('#jp-main-statusbar'))`
+// connected is true once the page has its kernel, which is "unknown" until a cell has run.
+const connected = `text('.jp-Toolbar-kernelName').includes('Go (Kernelbook)') && !all('#jupyterlab-splash').length &&
+	all('.jp-Notebook-ExecutionIndicator').every(e => /idle|unknown/.test(e.dataset.status))`
 
 func TestLab(t *testing.T) {
 	dir := folder(t, map[string]string{"mine.ipynb": string(kml.Must(notebook.New(
@@ -84,7 +87,7 @@ func TestLab(t *testing.T) {
 
 	b.menu("Run", "Run All Cells")
 	b.wait(`text('.jp-InputPrompt').includes('*')`)
-	b.wait(`!text('.jp-InputPrompt').includes('*') && /\| Idle/.test(text('#jp-main-statusbar')) && text('.kb-badge').includes('refuted')`)
+	b.wait(`!text('.jp-InputPrompt').includes('*') && text('.kb-badge').includes('refuted')`)
 	b.wait(`all('.kb-figure').length === 3 && ` + chartsDrawn)
 	b.slide()
 	holds(t, b.value(`text('.kb-live label')`), "σ = 3")
@@ -93,8 +96,6 @@ func TestLab(t *testing.T) {
 	b.wait(`document.body.dataset.jpThemeLight === 'false' && !all('#jupyterlab-splash').length`)
 	b.value(`all('.kb-figure')[0].scrollIntoView()`)
 	b.picture("lab-dark")
-	b.menu("Settings", "Theme", "JupyterLab Light")
-	b.wait(`document.body.dataset.jpThemeLight === 'true' && !all('#jupyterlab-splash').length`)
 
 	// In a new notebook: names stay text, long work shows a bar and can be stopped, and names complete.
 	b = newTab(t)
@@ -109,16 +110,15 @@ func TestLab(t *testing.T) {
 	b.menu("Kernel", "Interrupt Kernel")
 	b.wait(`!all('.kernelbook-progress').length && !text('.jp-InputPrompt').includes('*')`)
 	b.point(`all('.jp-CodeCell .cm-content')[2]`, 0.5, 0.5, true)
-	b.do(chromedp.KeyEvent("var k = kml.Rati"))
+	b.do(chromedp.KeyEvent("%%\rkml.Rati"))
 	for range 60 { // gopls may still be reading the library
-		if b.do(chromedp.KeyEvent("\t"), chromedp.Sleep(time.Second)); strings.Contains(b.value(`text('.cm-content, .jp-Completer')`), "RationalQuadratic") {
+		if b.do(chromedp.KeyEvent("\t"), chromedp.Sleep(time.Second)); strings.Contains(b.value(`text('.jp-Completer')`), "RationalQuadratic") {
 			break
 		}
 	}
-	b.wait(`text('.cm-content, .jp-Completer').includes('RationalQuadratic')`)
-	if strings.Contains(b.value(`text('.jp-Completer:not(.lm-mod-hidden)')`), "Rational") {
-		b.do(chromedp.KeyEvent("\r"))
-	}
+	b.point(`all('.jp-Completer-item').find(e => e.textContent.includes('RationalQuadratic'))`, 0.5, 0.5, true)
+	b.wait(`text('.cm-content').includes('kml.RationalQuadratic')`)
+	b.do(chromedp.KeyEvent(kb.ArrowLeft))
 	b.do(chromedp.KeyEvent("\t", chromedp.KeyModifiers(8)))
 	b.wait(`text('.jp-Tooltip').includes('mixture of RBF kernels')`)
 

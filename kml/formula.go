@@ -49,7 +49,7 @@ func write(l level, text, latex string, values ...any) formula {
 var (
 	marks    = strings.NewReplacer("$x", markX, "$z", markZ)
 	exponent = regexp.MustCompile(`e(?:\+|(-))0?(\d+)`)
-	plainTeX = regexp.MustCompile(`^[\pL\pN .,'()+-]{1,40}$`)
+	plainTeX = regexp.MustCompile(`^[\pL\pN .,'()+-]+$`)
 )
 
 // within returns f, bracketed if it binds more loosely than l.
@@ -76,7 +76,7 @@ var argX, argZ = formula{markX, markX, atomLevel}, formula{markZ, markZ, atomLev
 // of the typeset form, in favour of a letter.
 func symbol(name, letter string) formula {
 	f := formula{text: strings.NewReplacer(markX, "", markZ, "").Replace(name), latex: letter, level: atomLevel}
-	if plainTeX.MatchString(name) {
+	if len(name) <= 60 && plainTeX.MatchString(name) {
 		f.latex = `\text{` + name + `}`
 	}
 	return f

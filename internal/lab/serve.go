@@ -35,13 +35,20 @@ func (e *Env) jupyter(ctx context.Context, configure func(cmd *exec.Cmd), args .
 		}
 		_ = os.RemoveAll(temp)
 	}()
-	own := filepath.Join(e.Home, "jupyter")
+	own := e.settings()
 	cmd := command(ctx, e.python, append([]string{"-P"}, args...)...) // -P: no module comes from the user's folder
 	cmd.Env = append(cleanEnviron(), "TMPDIR="+temp, "JUPYTER_PATH="+e.kernel, "JUPYTER_RUNTIME_DIR="+filepath.Join(temp, "runtime"),
 		"JUPYTER_CONFIG_DIR="+filepath.Join(own, "config"), "JUPYTER_DATA_DIR="+filepath.Join(own, "data"), "IPYTHONDIR="+filepath.Join(own, "ipython"))
 	configure(cmd)
 	return cmd.Run()
 }
+
+// settings is the folder of JupyterLab's preferences and of the notebooks that it trusts.
+func (e *Env) settings() string {
+	return cmp.Or(os.Getenv("KERNELBOOK_SETTINGS"), filepath.Join(e.Home, "jupyter"))
+}
+
+const quiet = `{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false}}`
 
 // Server is how to run JupyterLab.
 type Server struct {
@@ -55,6 +62,9 @@ type Server struct {
 // Serve runs JupyterLab, with its token on, until ctx ends or it is shut down. It
 // writes the address to out.
 func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
+	if err := writeFiles(e.settings(), map[string]string{"config/labconfig/default_setting_overrides.json": quiet}); err != nil {
+		return err
+	}
 	page := "/lab"
 	if s.Open != "" {
 		page += "/tree/" + (&url.URL{Path: filepath.ToSlash(s.Open)}).EscapedPath()

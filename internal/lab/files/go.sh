@@ -6,7 +6,7 @@ get | "get -t") exit 0 ;;
 "build -o $GONB_TMP_DIR"* | "test -c -o $GONB_TMP_DIR"*) ;;
 *) exec "$KERNELBOOK_GO" "$@" ;;
 esac
-output=$("$KERNELBOOK_GO" "$@" 2>&1) && exit
+output=$(GOGC=800 "$KERNELBOOK_GO" "$@" 2>&1) && exit
 case "$output" in
 *"no required module provides"* | *"missing go.sum entry"*) "$KERNELBOOK_GO" get -t && exec "$KERNELBOOK_GO" "$@" ;;
 *) printf '%s\n' "$output" >&2 ;;

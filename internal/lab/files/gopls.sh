@@ -11,4 +11,20 @@
 	case "$TMPDIR" in */kb.??????) rm -rf "$TMPDIR" ;; esac
 	kill -9 -$$
 ) </dev/null >/dev/null 2>&1 &
-exec "$KERNELBOOK_GOPLS" "$@"
+# A half-typed cell has no imports. This file, which no build sees, tells gopls which
+# packages the usual names mean.
+cat >kernelbook.go <<END
+//go:build completion
+
+package main
+
+import (
+	"github.com/kernelbook/kernelbook/datasets"
+	"github.com/kernelbook/kernelbook/display"
+	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/proof"
+)
+
+var _, _, _, _ = datasets.Iris, display.Show, kml.RBF, proof.Check
+END
+GOFLAGS="$GOFLAGS -tags=completion" exec "$KERNELBOOK_GOPLS" "$@"
