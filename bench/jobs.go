@@ -5,7 +5,10 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
 	"runtime/debug"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kernelbook/kernelbook/kml"
@@ -76,6 +79,8 @@ func (j job) measure(dir string) result {
 		r.Seconds = min(r.Seconds, time.Since(start).Seconds())
 		r.Answer = answer()
 	}
+	_, status, _ := strings.Cut(string(kml.Must(os.ReadFile("/proc/self/status"))), "VmHWM:")
+	r.PeakKiB = kml.Must(strconv.ParseFloat(strings.Fields(status)[0], 64))
 	return r
 }
 

@@ -7,6 +7,7 @@
 //	go run ./bench -only SVM       the jobs whose names match
 //	go run ./bench -paths          kml alone, on each instruction set
 //	go run ./bench -growth         kml alone, at ten times the rows
+//	go run ./bench -profile FILE   kml alone, with a CPU profile
 package main
 
 import (
@@ -19,10 +20,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -37,18 +38,23 @@ import (
 type result struct {
 	Seconds float64
 	Answer  string
-	peak    int64 // bytes
+	PeakKiB float64 // the process's own figure: the system's count for a child includes its parent's
 }
 
 func main() {
 	only := flag.String("only", "", "run the jobs whose names match this `regexp`")
 	paths := flag.Bool("paths", false, "compare the instruction sets")
 	growth := flag.Bool("growth", false, "show time and memory at ten times the rows")
+	profile := flag.String("profile", "", "run kml alone, and write the last job's CPU profile to this `file`")
 	child := flag.String("child", "", "run one job in this process, on the data in the folder that follows")
 	flag.Parse()
 	if *child != "" {
 		all := slices.Concat(jobs, growthJobs())
 		j := all[slices.IndexFunc(all, func(j job) bool { return j.name == *child })]
+		if *profile != "" {
+			check(pprof.StartCPUProfile(kml.Must(os.Create(*profile))))
+			defer pprof.StopCPUProfile()
+		}
 		check(json.NewEncoder(os.Stdout).Encode(j.measure(flag.Arg(0))))
 		return
 	}
@@ -61,6 +67,10 @@ func main() {
 	case *paths:
 		row = acrossPaths
 		fmt.Printf("| Job | Seconds on %v |\n|---|---|\n", simd.Paths())
+	case *profile != "":
+		row = func(j job, dir string) []string {
+			return []string{seconds(kml.Must(spawn(simd.Current(), kml.Must(os.Executable()), "-profile", *profile, "-child", j.name, dir)))}
+		}
 	case *growth:
 		list, row = growthJobs(), alone
 		fmt.Println("| Job | Time | Peak memory | Answer |\n|---|---|---|---|")
@@ -123,7 +133,6 @@ func spawn(path simd.Path, program string, args ...string) (r result, err error)
 	if err != nil {
 		return r, err
 	}
-	r.peak = 1024 * cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	return r, json.Unmarshal(out, &r)
 }
 
@@ -133,7 +142,7 @@ func ours(path simd.Path, j job, dir string) result {
 
 func seconds(r result) string { return fmt.Sprintf("%.3g s", r.Seconds) }
 
-func memory(r result) string { return mem.Format(float64(r.peak)) }
+func memory(r result) string { return mem.Format(1024 * r.PeakKiB) }
 
 func compare(j job, dir string) []string {
 	own, best, name := ours(simd.Current(), j, dir), result{Seconds: math.Inf(1)}, "none ran"

@@ -12,9 +12,15 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg, special
-from sklearn import decomposition, kernel_approximation, kernel_ridge, linear_model
+from sklearn import (
+    decomposition,
+    kernel_approximation,
+    kernel_ridge,
+    linear_model,
+    preprocessing,
+    svm,
+)
 from sklearn import model_selection as selection
-from sklearn import preprocessing, svm
 from sklearn.metrics import pairwise
 
 KIND, PEER, FOLDER = sys.argv[1:4]
@@ -148,7 +154,8 @@ def main() -> None:
         del answer
         if time.perf_counter() - first > 5:
             break
-    print(json.dumps({"Seconds": best, "Answer": text}))
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    print(json.dumps({"Seconds": best, "Answer": text, "PeakKiB": int(peak)}))
 
 
 if __name__ == "__main__":

@@ -268,7 +268,7 @@ func (t *table) convert() error {
 		}
 		x := c.dense[len(c.lines)-1]
 		for k, col := range c.columns {
-			value, ok := r.cells[col.at], true
+			value := r.cells[col.at]
 			if col.categories != nil {
 				if place, known := t.category(indices[k], value); known {
 					x[place] = 1
@@ -278,12 +278,13 @@ func (t *table) convert() error {
 				x = x[len(col.categories):]
 				continue
 			}
+			v, ok := parseNumber(value.text, c.decimal)
 			if t.fill && t.isMissing(value, true) {
-				x[0] = math.NaN()
-			} else if x[0], ok = parseNumber(value.text, c.decimal); !ok {
+				v = math.NaN()
+			} else if !ok {
 				return t.notNumber(r, col)
 			}
-			x = x[1:]
+			x[0], x = v, x[1:]
 		}
 		return nil
 	})

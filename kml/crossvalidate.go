@@ -168,6 +168,9 @@ func (v validation) run(kernels []*expr, regularizers []float64, held [][]int, X
 			}
 			poll(float64(finished.Add(1)) / float64(len(kernels)*len(held)*len(order)))
 		}
+		if warm.solver != nil {
+			warm.solver.Close()
+		}
 	}
 	if mem.Fits(8*float64(parallel.Workers())*linalg.SymBytes(min(X.len(), 30000))) == nil {
 		parallel.For(len(kernels)*len(held), task)

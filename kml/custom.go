@@ -130,7 +130,8 @@ type tablePoints struct {
 	list  []Index
 }
 
-func (p *tablePoints) cost() int { return 4 }
+// cost is high because a scattered read takes as long as dozens of multiplications.
+func (p *tablePoints) cost() int { return 64 }
 
 func (p *tablePoints) at(i int, z points, j int) float64 {
 	return linalg.Row(p.table, int(p.list[i]))[z.(*tablePoints).list[j]]

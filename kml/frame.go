@@ -65,18 +65,28 @@ func (f frame) gram(rows []int, poll linalg.Poll) *linalg.Sym {
 	n := len(rows)
 	requireMemory("the Gram matrix of "+count(n, "point"), linalg.SymBytes(n), useLandmarks)
 	K, fill := linalg.NewSym(n), f.bind(rows)
-	parallel.ForSized(K.Stripes(), f.work(n*n/2), func(task int) {
-		b := K.Stripes() - 1 - task
-		S, own := K.Stripe(b), rows[b*linalg.Stripe:min(n, (b+1)*linalg.Stripe)]
-		for j := 0; j < S.Cols; j += blockColumns {
-			poll(1 - square(float64(S.Cols)/float64(n)))
-			fill(S.Data[j:], S.Stride, f, own, j, min(j+blockColumns, S.Cols))
+	// The stripes of a task share each band of columns while it is in the cache.
+	together := min(1+f.points.cost()/256, 4, 1+K.Stripes()/16)
+	parallel.ForSized((K.Stripes()+together-1)/together, f.work(n*n/2), func(task int) {
+		last := K.Stripes() - 1 - task*together
+		first, end := max(0, last-together+1), K.Stripe(last).Cols
+		own := func(b int) []int { return rows[b*linalg.Stripe : min(n, (b+1)*linalg.Stripe)] }
+		for j := 0; j < end; j += blockColumns {
+			poll(1 - square(float64(end)/float64(n)))
+			for b := first; b <= last; b++ {
+				if S := K.Stripe(b); j < S.Cols {
+					fill(S.Data[j:], S.Stride, f, own(b), j, min(j+blockColumns, S.Cols))
+				}
+			}
 		}
-		if f.kernel.opaque {
-			requireSymmetric("the kernel "+f.kernel.label, linalg.View(S, 0, b*linalg.Stripe, S.Rows, S.Rows), own)
-		}
-		for r, i := range own {
-			S.Data[r*S.Stride+b*linalg.Stripe+r] = f.at(i, f, i)
+		for b := first; b <= last; b++ {
+			corner := linalg.View(K.Stripe(b), 0, b*linalg.Stripe, len(own(b)), len(own(b)))
+			if f.kernel.opaque {
+				requireSymmetric("the kernel "+f.kernel.label, corner, own(b))
+			}
+			for r, i := range own(b) {
+				linalg.Row(corner, r)[r] = f.at(i, f, i)
+			}
 		}
 	})
 	return K

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
 // Learner is a way to learn labels (Y = int) or targets (Y = float64) for points
@@ -134,7 +135,8 @@ type training struct {
 type warmth struct {
 	regularizer float64
 	solutions   [][]float64
-	scale       []float64 // for each, the multiple of it that is best without bounds
+	scale       []float64   // for each, the multiple of it that is best without bounds
+	solver      *smo.Solver // with its cache, where a fit has only one
 }
 
 func (r recipe) train(X sample, y any, warm *warmth, poll linalg.Poll) *fitted {

@@ -1,6 +1,7 @@
 package kml
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
@@ -30,11 +31,17 @@ func (t *training) cacheBytes() int {
 // matters, to which Tol is relative. It fails unless the result can be used or
 // is an overlap.
 func (t *training) solve(rows []int, diagonal []float64, p smo.Problem, unit float64, cacheBytes int, poll linalg.Poll) smo.Solution {
-	solver := smo.New(smo.Kernel{Diagonal: pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
+	fresh := smo.New(smo.Kernel{Diagonal: pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
 		fill := t.bind(pick(rows, columns))
 		return func(dst []float64, ld int, at []int, j0, j1 int) { fill(dst, ld, t.frame, pick(rows, at), j0, j1) }
 	}}, cacheBytes)
-	defer solver.Close()
+	solver := fresh
+	if t.warm != nil && len(rows) == t.n { // the next fit has the same matrix
+		t.warm.solver = cmp.Or(t.warm.solver, fresh)
+		solver = t.warm.solver
+	} else {
+		defer solver.Close()
+	}
 	p.Tol, p.MaxIterations, p.Poll = t.Tol*unit, t.MaxIterations, poll
 	sol := solver.Solve(p)
 	if p.Split > 0 {

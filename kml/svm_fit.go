@@ -59,7 +59,7 @@ func fitSVM(t *training) state {
 	members, pairs := t.members(), pairsOf(len(t.classes))
 	m := machines{t, t.diagonal(), t.cacheBytes() / min(len(pairs), parallel.Workers())}
 	s := state{Terms: make([]term, len(pairs)), Pairs: make([]svmPair, len(pairs)), Calibrated: t.Calibrated}
-	next := warmth{t.Regularizer, make([][]float64, len(pairs)), make([]float64, len(pairs))}
+	solutions, scales := make([][]float64, len(pairs)), make([]float64, len(pairs))
 	share := 1.0 // of the work, for the machines themselves
 	if t.Calibrated {
 		share = 0.2
@@ -73,11 +73,11 @@ func fitSVM(t *training) state {
 			s.Pairs[n].Slope, s.Pairs[n].Offset = m.calibrate(negative, positive, part(poll, share, 1))
 		}
 		if t.warm != nil {
-			next.solutions[n], next.scale[n] = sol.Beta, simd.Dot(sol.Beta, p.Target)/square(s.Pairs[n].Norm)
+			solutions[n], scales[n] = sol.Beta, simd.Dot(sol.Beta, p.Target)/square(s.Pairs[n].Norm)
 		}
 	})
 	if t.warm != nil {
-		*t.warm = next
+		t.warm.regularizer, t.warm.solutions, t.warm.scale = t.Regularizer, solutions, scales
 	}
 	for _, p := range s.Pairs {
 		s.Iterations, s.Gap = s.Iterations+p.Iterations, s.Gap+p.Primal-p.Dual

@@ -104,7 +104,7 @@ func fitSVR(t *training) state {
 	}
 	sol := t.solve(upTo(t.n), t.diagonal(), p, unit, t.cacheBytes(), t.poll)
 	if t.warm != nil {
-		*t.warm = warmth{regularizer: t.Regularizer, solutions: [][]float64{sol.Beta}}
+		t.warm.regularizer, t.warm.solutions = t.Regularizer, [][]float64{sol.Beta}
 	}
 	return state{Terms: []term{sparseTerm(upTo(t.n), sol.Beta, sol.Bias+middle)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
 }

@@ -133,7 +133,7 @@ func render(label string, done float64, elapsed time.Duration) string {
 	return fmt.Sprintf(barHTML, value, html.EscapeString(label), status)
 }
 
-var barID = sync.OnceValue(gonbui.UniqueID)
+var barID = sync.OnceValue(gonbui.UniqueId)
 
 func drawInCell(html string) {
 	data := &protocol.DisplayData{DisplayID: barID()}

@@ -20,7 +20,7 @@ var ErrNoConvergence = errors.New("the eigenvectors did not converge")
 // eigenvalues are found. Residuals end below 1e-10 of the matrix's norm.
 func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64, vectors Matrix, err error) {
 	const tolerance, restarts = 1e-10, 500
-	width := min(n, blocks(k, simd.TileRows)*simd.TileRows)
+	width := min(n, blocks(k, simd.TileColumns)*simd.TileColumns)
 	room := min(n, max(6*width, 128))
 	V, AV, T := NewMatrix(room, n), NewMatrix(room, n), NewMatrix(room, room)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -57,9 +57,10 @@ func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64,
 		copy(V.Data, ritz.Data)
 		copy(AV.Data, images.Data)
 		clear(T.Data)
-		for size = 0; size < keep; size++ {
-			Row(T, size)[size] = all[size]
+		for i, value := range all[:keep] {
+			Row(T, i)[i] = value
 		}
+		size = keep
 	}
 	return nil, Matrix{}, ErrNoConvergence
 }

@@ -168,12 +168,12 @@ func (s *Sym) Mul(B Matrix) Matrix {
 		for b := part; b < s.Stripes(); b += len(sums) {
 			S, i := s.Stripe(b), b*Stripe
 			own, mirrored := View(B, 0, i, B.Rows, S.Rows), NewMatrix(S.Rows, B.Rows)
-			// Eight rows at a time are used both as rows and as columns while they are in the cache.
-			for r := 0; r < S.Rows && i > 0; r += simd.TileRows {
-				count := min(simd.TileRows, S.Rows-r)
-				left := View(S, r, 0, count, i)
-				addPanels(View(mirrored, r, 0, count, B.Rows), 1, left, packed)
-				addPanels(View(sum, 0, 0, B.Rows, i), 1, View(own, 0, r, B.Rows, count), inPlace(left))
+			// Each square is used both as rows and as columns while it is in the cache.
+			for j := 0; j < i; j += Stripe {
+				left, columns := View(S, 0, j, S.Rows, Stripe), packed
+				columns.Data = columns.Data[j*columns.Stride:]
+				addPanels(mirrored, 1, left, columns)
+				addPanels(View(sum, 0, j, B.Rows, Stripe), 1, own, inPlace(left))
 			}
 			s.mirror(square, b)
 			addPanels(View(sum, 0, i, B.Rows, S.Rows), 1, own, inPlace(square))

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/parallel"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -93,7 +94,14 @@ func (s *Sample) Columns(at []int) *Columns {
 	if len(c.norms) < len(at) {
 		c.norms = nil
 	}
-	c.panels = Pack(c.rows, nil)
+	if len(at) > 0 {
+		const part = 8 * Align
+		width := len(c.rows[0])
+		c.panels = simd.Panels{Data: mem.Floats((len(at) + Align - 1) / Align * Align * width), Stride: Align, Step: Align * width}
+		parallel.ForSized((len(at)+part-1)/part, 16*len(at)*width, func(n int) {
+			Pack(c.rows[n*part:min((n+1)*part, len(at))], c.panels.From(n*part).Data)
+		})
+	}
 	return c
 }
 

@@ -65,10 +65,13 @@ func ForWorker(n int, task func(worker, i int)) {
 			task(worker, i)
 		}
 	}
-	for w := range workers {
+	for w := 1; w < workers; w++ {
 		wg.Go(func() { work(w) })
 	}
-	wg.Wait()
+	func() {
+		defer wg.Wait() // even if a task ends this goroutine
+		work(0)
+	}()
 	switch {
 	case failure != nil:
 		panic(failure)
