@@ -40,11 +40,18 @@ func Sum(x []float64) float64 {
 	return s
 }
 
-// Axpy adds a·x to y.
+// Axpy adds a·x to y. A result does not depend on its place in the slice, and
+// AVX2 and AVX-512 give the same bits.
 func Axpy(a float64, x, y []float64) {
 	y = y[:len(x)]
+	if current == Go {
+		for i, v := range x {
+			y[i] += a * v
+		}
+		return
+	}
 	for i := axpyFront(a, x, y); i < len(x); i++ {
-		y[i] += a * x[i]
+		y[i] = math.FMA(a, x[i], y[i])
 	}
 }
 
