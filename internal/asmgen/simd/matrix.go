@@ -51,7 +51,8 @@ func tiles(s a.ISA, name string, distance bool) {
 			x := s.V(sums)
 			b.VBROADCASTSD(s.At(row, i, 0), x)
 			for v := range 3 {
-				var z, d op.Op = s.V(sums + 1 + v), nil
+				var z op.Op = s.V(sums + 1 + v)
+				var d op.Op
 				switch {
 				case !distance:
 					b.VFMADD231PD(z, x, sum(r, v))
