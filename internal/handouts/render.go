@@ -34,7 +34,7 @@ import (
 
 var (
 	// A notebook's own HTML is kept: its code has just been run, so its author is trusted.
-	markdown  = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithParserOptions(parser.WithAutoHeadingID()), goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
+	markdown  = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Typographer), goldmark.WithParserOptions(parser.WithAutoHeadingID()), goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
 	formatter = highlight.New(highlight.WithClasses(true), highlight.TabWidth(4))
 
 	// verbatim matches code, an escaped dollar, or a formula, whichever starts first.
