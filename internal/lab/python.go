@@ -19,7 +19,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
-// The pinned Jupyter. files/requirements.txt pins all that PyPI's packages need;
+// The pinned Jupyter. files/constraints.txt pins all that PyPI's packages need;
 // conda-forge may be a patch release behind.
 var (
 	pipPackages   = []string{"jupyterlab", "nbclient"}
@@ -28,7 +28,7 @@ var (
 
 // setUpPython installs Jupyter in a venv if it can, and otherwise with conda or its kin.
 func (e *Env) setUpPython(ctx context.Context) error {
-	venv, conda := e.dir("venv", file("requirements.txt")), e.dir("conda", condaPackages...)
+	venv, conda := e.dir("venv", file("constraints.txt")), e.dir("conda", condaPackages...)
 	for _, dir := range []string{venv, conda} {
 		if e.python = filepath.Join(dir, "env", "bin", "python"); ready(dir) && exists(e.python) {
 			return nil
@@ -39,20 +39,14 @@ func (e *Env) setUpPython(ctx context.Context) error {
 	if _, err := run(ctx, "", nil, "python3", "-c", usable); err == nil {
 		e.python = filepath.Join(venv, "env", "bin", "python")
 		return e.ensure(venv, "Installing JupyterLab from PyPI", func() error {
-			if err := writeFiles(venv, map[string]string{"requirements.txt": file("requirements.txt")}); err != nil {
+			if err := writeFiles(venv, map[string]string{"constraints.txt": file("constraints.txt")}); err != nil {
 				return err
 			}
 			if _, err := run(ctx, venv, nil, "python3", "-m", "venv", "env"); err != nil {
 				return err
 			}
-			// The pins go in unresolved, because Debian 12's pip cannot resolve constraints on a
-			// package that has extras. The second call adds what only this platform needs.
-			for _, args := range [][]string{{"--no-deps", "-r", "requirements.txt"}, pipPackages} {
-				if _, err := run(ctx, venv, nil, e.python, append([]string{"-m", "pip", "install", "--disable-pip-version-check", "--no-input"}, args...)...); err != nil {
-					return err
-				}
-			}
-			return nil
+			_, err := run(ctx, venv, nil, e.python, append([]string{"-m", "pip", "install", "--disable-pip-version-check", "--no-input", "-c", "constraints.txt"}, pipPackages...)...)
+			return err
 		})
 	}
 	for _, program := range []string{"micromamba", "mamba", "conda"} {
