@@ -1,7 +1,6 @@
 package kml
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
@@ -31,15 +30,18 @@ func (t *training) cacheBytes() int {
 // matters, to which Tol is relative. It fails unless the result can be used or
 // is an overlap.
 func (t *training) solve(rows []int, diagonal []float64, p smo.Problem, unit float64, cacheBytes int, poll linalg.Poll) smo.Solution {
-	fresh := smo.New(smo.Kernel{Diagonal: pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
+	matrix := smo.Kernel{Diagonal: pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
 		fill := t.bind(pick(rows, columns))
 		return func(dst []float64, ld int, at []int, j0, j1 int) { fill(dst, ld, t.frame, pick(rows, at), j0, j1) }
-	}}, cacheBytes)
-	solver := fresh
+	}}
+	var solver *smo.Solver
 	if t.warm != nil && len(rows) == t.n { // the next fit has the same matrix
-		t.warm.solver = cmp.Or(t.warm.solver, fresh)
+		if t.warm.solver == nil {
+			t.warm.solver = smo.New(matrix, cacheBytes)
+		}
 		solver = t.warm.solver
 	} else {
+		solver = smo.New(matrix, cacheBytes)
 		defer solver.Close()
 	}
 	p.Tol, p.MaxIterations, p.Poll = t.Tol*unit, t.MaxIterations, poll

@@ -59,9 +59,6 @@ func (b Box) Grow(margin float64) Box {
 // Has reports whether p lies in b.
 func (b Box) Has(p Point) bool { return b.X0 <= p.X && p.X <= b.X1 && b.Y0 <= p.Y && p.Y <= b.Y1 }
 
-// Meets reports whether b and c overlap.
-func (b Box) Meets(c Box) bool { return b.X0 < c.X1 && c.X0 < b.X1 && b.Y0 < c.Y1 && c.Y0 < b.Y1 }
-
 // Corners returns b as a polygon.
 func (b Box) Corners() []Point {
 	return []Point{{X: b.X0, Y: b.Y0}, {X: b.X1, Y: b.Y0}, {X: b.X1, Y: b.Y1}, {X: b.X0, Y: b.Y1}}
