@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -93,9 +94,9 @@ func (c *content) parseRow(tokens []string, limit, line int) (x kml.SparseVec, e
 		x.Index, x.Value = append(x.Index, int(index)), append(x.Value, v)
 	}
 	if !slices.IsSorted(x.Index) {
-		order := upTo(len(x.Index))
+		order := seq.UpTo(len(x.Index))
 		slices.SortStableFunc(order, func(a, b int) int { return x.Index[a] - x.Index[b] })
-		x = kml.SparseVec{Index: pick(x.Index, order), Value: pick(x.Value, order)}
+		x = kml.SparseVec{Index: seq.Pick(x.Index, order), Value: seq.Pick(x.Value, order)}
 	}
 	for k := 1; k < len(x.Index); k++ {
 		if x.Index[k] == x.Index[k-1] {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/remedy"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -255,7 +256,7 @@ func (c *content) keep(features []string) error {
 		places = append(places, at)
 	}
 	for i, x := range c.dense {
-		c.dense[i] = pick(x, places)
+		c.dense[i] = seq.Pick(x, places)
 	}
 	c.features = slices.Clone(features)
 	return nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Set is a sample X with a label or target Y for each row. In a classification
@@ -45,9 +47,9 @@ func (s Set[T, Y]) Rows(rows ...int) Set[T, Y] {
 			failf("there is no row %d in a set of %d rows; rows are counted from 0", i, len(s.X))
 		}
 	}
-	s.X = pick(s.X, rows)
+	s.X = seq.Pick(s.X, rows)
 	if s.Y != nil {
-		s.Y = pick(s.Y, rows)
+		s.Y = seq.Pick(s.Y, rows)
 	}
 	s.Features, s.Classes, s.Notes = slices.Clone(s.Features), slices.Clone(s.Classes), slices.Clone(s.Notes)
 	return s
@@ -56,7 +58,7 @@ func (s Set[T, Y]) Rows(rows ...int) Set[T, Y] {
 // Head returns the first n rows, or all of them if there are fewer. Many files
 // are sorted by class, so Sample is the better way to shrink a set.
 func (s Set[T, Y]) Head(n int) Set[T, Y] {
-	return s.Rows(upTo(min(max(n, 0), len(s.X)))...)
+	return s.Rows(seq.UpTo(min(max(n, 0), len(s.X)))...)
 }
 
 // Shuffle returns the rows in a random order.
@@ -102,7 +104,7 @@ func (s Set[T, Y]) draw(n, keep int, seed int64) (drawn, rest []int) {
 		owed[g] = exact - float64(quota[g])
 		left -= quota[g]
 	}
-	order := upTo(len(groups))
+	order := seq.UpTo(len(groups))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(owed[b], owed[a]) })
 	for before := -1; left > 0 && left != before; {
 		before = left
@@ -137,7 +139,7 @@ func (s Set[T, Y]) strata() [][]int {
 	}
 	y, ok := any(s.Y).([]int)
 	if !ok || len(y) != len(s.X) {
-		return [][]int{upTo(len(s.X))}
+		return [][]int{seq.UpTo(len(s.X))}
 	}
 	byClass := map[int][]int{}
 	for i, c := range y {
@@ -160,7 +162,7 @@ func (s Set[T, Y]) Select(features ...any) Set[T, Y] {
 	}
 	columns := positions("feature", s.Features, features)
 	out := s.Head(len(s.X))
-	out.Features = pick(s.Features, columns)
+	out.Features = seq.Pick(s.Features, columns)
 	narrow := newRows(len(X), len(columns))
 	for i, x := range X {
 		if len(x) != len(s.Features) {
@@ -188,7 +190,7 @@ func (s Set[T, Y]) Only(classes ...any) Set[T, Y] {
 		}
 	}
 	out := s.Rows(rows...)
-	out.Y, out.Classes = any(renumbered).([]Y), pick(s.Classes, kept)
+	out.Y, out.Classes = any(renumbered).([]Y), seq.Pick(s.Classes, kept)
 	return out
 }
 
@@ -250,22 +252,6 @@ func listed(names []string) string {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return strings.Join(quoted, ", ")
-}
-
-func pick[E any](from []E, at []int) []E {
-	out := make([]E, len(at))
-	for i, j := range at {
-		out[i] = from[j]
-	}
-	return out
-}
-
-func upTo(n int) []int {
-	out := make([]int, n)
-	for i := range out {
-		out[i] = i
-	}
-	return out
 }
 
 // newRows returns n zero rows that lie together in memory.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 func equal(t *testing.T, what string, got, want any) {
@@ -27,14 +29,14 @@ func classSizes(y []int) map[int]int {
 func TestSplitIsAStratifiedPartition(t *testing.T) {
 	for seed := range int64(200) {
 		r := newRand(seed)
-		s := Set[int, int]{X: upTo(60 + r.IntN(100))}
+		s := Set[int, int]{X: seq.UpTo(60 + r.IntN(100))}
 		for i := range s.X {
 			s.Y = append(s.Y, []int{-1, 4, 4, 9, 4}[i%5])
 		}
 		share := 0.05 + 0.8*r.Float64()
 		train, test := s.Split(share, seed)
 		equal(t, "rows", slices.Sorted(slices.Values(slices.Concat(train.X, test.X))), s.X)
-		equal(t, "labels", test.Y, pick(s.Y, test.X))
+		equal(t, "labels", test.Y, seq.Pick(s.Y, test.X))
 		equal(t, "test size", test.Len(), int(math.Round(share*float64(s.Len()))))
 		for c, n := range classSizes(s.Y) {
 			if got, want := classSizes(test.Y)[c], float64(n*test.Len())/float64(s.Len()); math.Abs(float64(got)-want) >= 1 {
@@ -45,7 +47,7 @@ func TestSplitIsAStratifiedPartition(t *testing.T) {
 }
 
 func TestSplitKeepsEveryClassInTraining(t *testing.T) {
-	train, _ := Set[int, int]{X: upTo(6), Y: []int{0, 1, 1, 2, 2, 2}}.Split(0.9, 1)
+	train, _ := Set[int, int]{X: seq.UpTo(6), Y: []int{0, 1, 1, 2, 2, 2}}.Split(0.9, 1)
 	equal(t, "training labels", train.Y, []int{0, 1, 2})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -103,7 +104,7 @@ func pointCells(point any) []string {
 		return elide(x, number)
 	case kml.SparseVec:
 		entry := func(k int) string { return fmt.Sprintf("%d:%s", x.Index[k], number(x.Value[k])) }
-		return []string{strings.Join(elide(upTo(min(len(x.Index), len(x.Value))), entry), " ")}
+		return []string{strings.Join(elide(seq.UpTo(min(len(x.Index), len(x.Value))), entry), " ")}
 	}
 	return []string{shorten(strings.Join(strings.Fields(fmt.Sprint(point)), " "), headText)}
 }

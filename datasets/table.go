@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/remedy"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // table is the reading of a CSV or TSV file: one pass to survey it, one to convert it.
@@ -101,7 +102,7 @@ func (t *table) choose() error {
 		return fmt.Errorf("the column %q is the label, so it cannot be a feature; name another with Label", t.names[t.labelAt])
 	}
 	if chosen == nil {
-		chosen, ignored = upTo(len(t.names)), append(ignored, t.rowNames()...)
+		chosen, ignored = seq.UpTo(len(t.names)), append(ignored, t.rowNames()...)
 	}
 	for _, at := range chosen {
 		if at == t.labelAt || slices.Contains(ignored, at) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -72,7 +73,7 @@ func Boundary(m interface{ Predict([]kml.Vec) []int }, X []kml.Vec, y []int) Fig
 		} else if _, ok := m.(decider); ok { // a one-class machine
 			classes = []int{-1, 1}
 		}
-		b := boundary{sample: s, predict: predict, classes: distinct(classes)}
+		b := boundary{sample: s, predict: predict, classes: seq.Distinct(classes)}
 		if d, ok := m.(decider); ok && len(b.classes) == 2 {
 			b.decide = d.Decision
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -62,7 +63,7 @@ func newSide(noun string, n int, y []int, classes []string) side {
 	for i := range s.order {
 		s.order[i] = i
 	}
-	labels := distinct(y)
+	labels := seq.Distinct(y)
 	names := classNames(labels, classes)
 	if y != nil {
 		slices.SortStableFunc(s.order, func(a, b int) int { return cmp.Compare(y[a], y[b]) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -89,8 +90,6 @@ func classNames(labels []int, names []string) []string {
 	return out
 }
 
-func distinct(labels []int) []int { return slices.Compact(slices.Sorted(slices.Values(labels))) }
-
 // name gives every class and series its name and style. Series that share a name
 // share a style, as a band does with its line.
 func (p *plot) name(names []string) {
@@ -100,7 +99,7 @@ func (p *plot) name(names []string) {
 			labels = append(labels, *l.class)
 		}
 	}
-	labels = distinct(labels)
+	labels = seq.Distinct(labels)
 	ofClasses, styles, next := classNames(labels, names), map[string]style{}, len(labels)
 	for i := range p.layers {
 		switch l := &p.layers[i]; {

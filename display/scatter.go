@@ -13,6 +13,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -130,17 +131,9 @@ func (s sample) groups(further []int, f func(class *int, rows []int)) {
 		f(nil, rows[0])
 		clear(rows)
 	}
-	for _, label := range distinct(slices.Concat(s.y, further)) {
+	for _, label := range seq.Distinct(slices.Concat(s.y, further)) {
 		f(&label, rows[label])
 	}
-}
-
-func pick[E any](from []E, at []int) []E {
-	out := make([]E, len(at))
-	for k, i := range at {
-		out[k] = from[i]
-	}
-	return out
 }
 
 // plot shows the sample through v, over the backdrops.
@@ -154,7 +147,7 @@ func (s sample) plot(kind string, v view, further []int, backdrops ...layer) plo
 	}
 	x, y := v.project(s.X)
 	s.groups(further, func(class *int, rows []int) {
-		l := points("", pick(x, rows), pick(y, rows), rows)
+		l := points("", seq.Pick(x, rows), seq.Pick(y, rows), rows)
 		if l.class = class; class == nil && backdrops != nil {
 			l.series, l.style = false, style{color: scene.Ink}
 		}
@@ -183,7 +176,7 @@ func Hulls(X []kml.Vec, y []int) Figure {
 			v := newView(s.X, l)
 			p := s.plot("the classes' convex hulls", v, nil)
 			s.groups(nil, func(class *int, rows []int) {
-				x, y := v.project(pick(s.X, rows))
+				x, y := v.project(seq.Pick(s.X, rows))
 				h := hull(kml.Rows(mat.NewDense(2, len(x), slices.Concat(x, y)).T()))
 				h.class, h.style = class, neutral
 				p.layers = append([]layer{h}, p.layers...)
@@ -212,7 +205,7 @@ func projection(Z []kml.Vec, y []int) func(look) plot {
 		var samples [][]float64
 		var classes []*int
 		s.groups(nil, func(class *int, rows []int) {
-			samples, classes = append(samples, kml.Column(pick(s.X, rows), 0)), append(classes, class)
+			samples, classes = append(samples, kml.Column(seq.Pick(s.X, rows), 0)), append(classes, class)
 		})
 		p := histograms(samples)
 		for i := range p.layers {

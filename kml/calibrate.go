@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/bfgs"
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -24,10 +25,10 @@ func (m machines) calibrate(negative, positive []int, poll linalg.Poll) (slope, 
 		}
 	}
 	rows := slices.Sorted(slices.Values(slices.Concat(negative, positive)))
-	class := pick(m.class, rows)
+	class := seq.Pick(m.class, rows)
 	decisions := make([]float64, len(rows))
 	for f, held := range stratify(class, calibrationFolds, m.Seed) {
-		heldRows := pick(rows, held)
+		heldRows := seq.Pick(rows, held)
 		without := func(rows []int) []int {
 			return slices.DeleteFunc(slices.Clone(rows), func(i int) bool { _, found := slices.BinarySearch(heldRows, i); return found })
 		}
@@ -45,7 +46,7 @@ func (m machines) calibrate(negative, positive []int, poll linalg.Poll) (slope, 
 			targets[k] = 1 - 1/float64(len(positive)+2)
 		}
 	}
-	return fitSigmoid(decisions, targets, pick(m.weights, rows))
+	return fitSigmoid(decisions, targets, seq.Pick(m.weights, rows))
 }
 
 // fitSigmoid minimises the weighted cross-entropy. The slope is never negative:

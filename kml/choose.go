@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -18,7 +19,7 @@ func MedianHeuristic(X []Vec) float64 {
 	requirePoints("MedianHeuristic", len(X))
 	widthOf(X)
 	if len(X) > 1000 {
-		X = pick(X, newRand(0).Perm(len(X))[:1000])
+		X = seq.Pick(X, newRand(0).Perm(len(X))[:1000])
 	}
 	var distances []float64
 	for i, x := range X {
@@ -133,7 +134,7 @@ func alignedWeights(grams []*Gram, target *Gram) []float64 {
 					row[b] = M.At(active[a], active[b])
 				}
 			})
-			best, step, blocker := noisyFactor(L, 1e-13, nil).Solve(pick(pull, active)), 1.0, -1
+			best, step, blocker := noisyFactor(L, 1e-13, nil).Solve(seq.Pick(pull, active)), 1.0, -1
 			for a, i := range active {
 				if reach := v[i] / (v[i] - best[a]); best[a] < 0 && reach < step {
 					step, blocker = reach, a

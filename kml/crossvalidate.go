@@ -13,6 +13,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Metric is a score of predictions on held-out rows.
@@ -151,12 +152,13 @@ func (v validation) run(kernels []*expr, regularizers []float64, held [][]int, X
 	var finished atomic.Int64
 	task := func(n int) {
 		k, f := n/len(held), n%len(held)
-		train := slices.DeleteFunc(upTo(X.len()), func(i int) bool { _, found := slices.BinarySearch(held[f], i); return found })
+		train := slices.DeleteFunc(seq.UpTo(X.len()), func(i int) bool { _, found := slices.BinarySearch(held[f], i); return found })
 		r, warm := v.learner, &warmth{}
 		if r.opt.Weights != nil {
-			r.opt.Weights = pick(r.opt.Weights, train)
+			r.opt.Weights = seq.Pick(r.opt.Weights, train)
 		}
-		all := tables.substitute(&r, k, train)
+		all, done := tables.substitute(&r, k, train)
+		defer done()
 		for _, g := range order {
 			r.opt.Regularizer = regularizers[g]
 			t := &trials[k][g][f]

@@ -4,8 +4,6 @@ import (
 	"math"
 	"reflect"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/kernelbook/kernelbook/internal/linalg"
 )
 
@@ -90,64 +88,6 @@ func compose(k *expr, f *userFunction) *expr {
 
 // FromMap returns the kernel ⟨φ(x), φ(z)⟩ of an explicit feature map.
 func FromMap[T any](name string, φ func(T) Vec) Kernel[T] { return Compose(name, Linear(), φ) }
-
-// Index is a row number of a [Precomputed] matrix.
-type Index int
-
-// Indices returns the sample 0, 1, …, n−1 for a [Precomputed] kernel.
-func Indices(n int) []Index {
-	X := make([]Index, max(n, 0))
-	for i := range X {
-		X[i] = Index(i)
-	}
-	return X
-}
-
-// Precomputed returns k(i, j) = K[i, j]. It copies K, which must be square and
-// symmetric, and should cover the training and the test points alike.
-func Precomputed(K mat.Matrix) Kernel[Index] {
-	return newKernel[Index](func() *expr { return precomputed(GramOf(K).Dense().RawMatrix()) })
-}
-
-func precomputed(K linalg.Matrix) *expr {
-	return &expr{
-		kind: kindPrecomputed, numbers: K.Data, label: call("Precomputed", count(K.Rows, "row")), bounded: true,
-		formula: write(atomLevel, "K[$x, $z]", "K_{$x, $z}"),
-		prepare: func(X sample) points {
-			list := X.list.([]Index)
-			for row, i := range list {
-				if i < 0 || int(i) >= K.Rows {
-					failf("row %d is index %d, but the precomputed matrix has only %s, counted from 0", row, i, count(K.Rows, "row"))
-				}
-			}
-			return &tablePoints{K, list}
-		},
-	}
-}
-
-type tablePoints struct {
-	table linalg.Matrix
-	list  []Index
-}
-
-// cost is high because a scattered read takes as long as dozens of multiplications.
-func (p *tablePoints) cost() int { return 64 }
-
-func (p *tablePoints) at(i int, z points, j int) float64 {
-	return linalg.Row(p.table, int(p.list[i]))[z.(*tablePoints).list[j]]
-}
-
-func (p *tablePoints) bind(columns []int) block {
-	theirs := pick(p.list, columns)
-	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
-		for r, i := range rows {
-			from, row := linalg.Row(p.table, int(x.(*tablePoints).list[i])), dst[r*ld:][:j1-j0]
-			for c, j := range theirs[j0:j1] {
-				row[c] = from[j]
-			}
-		}
-	}
-}
 
 // requireSymmetric fails if K differs from its transpose by more than the
 // rounding of single precision, in which matrices often arrive. rows names its rows.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -89,7 +90,7 @@ func (k Kernel[T]) Nystrom(landmarks []T) *FeatureMap[T] {
 	return newMap[T](func() featureMap {
 		requirePoints("Nystrom", len(landmarks))
 		f := k.expr().frame(sample{landmarks})
-		return projection("Nystrom", f.kernel, sample{landmarks}, f.factorize("Nystrom", upTo(f.n), unwatched))
+		return projection("Nystrom", f.kernel, sample{landmarks}, f.factorize("Nystrom", seq.UpTo(f.n), unwatched))
 	})
 }
 
@@ -107,7 +108,7 @@ func pivotedMap(e *expr, X sample, rank int, tol float64) (φ featureMap) {
 	requireNonNegative("the tolerance", tol)
 	f, rank := e.frame(X), min(rank, X.len())
 	requireMemory("PivotedCholesky", 8*float64(f.n)*float64(rank+8), "lower the rank, or use a subsample")
-	diagonal, fill := f.diagonal(), f.bind(upTo(f.n))
+	diagonal, fill := f.diagonal(), f.bind(seq.UpTo(f.n))
 	size := floats.Norm(diagonal, math.Inf(1))
 	watch("Pivoted Cholesky", func(poll linalg.Poll) {
 		row := func(dst []float64, i int) { fill(dst, f.n, f, []int{i}, 0, f.n) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -65,17 +66,21 @@ func (f frame) gram(rows []int, poll linalg.Poll) *linalg.Sym {
 	n := len(rows)
 	requireMemory("the Gram matrix of "+count(n, "point"), linalg.SymBytes(n), useLandmarks)
 	K, fill := linalg.NewSym(n), f.bind(rows)
+	height, width := blockRows, blockColumns
+	if f.points.cost() <= 16 { // writing is most of the work, and long runs are written fastest
+		height, width = simd.TileRows, 4*blockColumns
+	}
 	// The stripes of a task share each band of columns while it is in the cache.
 	together := min(1+f.points.cost()/256, 4, 1+K.Stripes()/16)
 	parallel.ForSized((K.Stripes()+together-1)/together, f.work(n*n/2), func(task int) {
 		last := K.Stripes() - 1 - task*together
 		first, end := max(0, last-together+1), K.Stripe(last).Cols
 		own := func(b int) []int { return rows[b*linalg.Stripe : min(n, (b+1)*linalg.Stripe)] }
-		for j := 0; j < end; j += blockColumns {
+		for j := 0; j < end; j += width {
 			poll(1 - square(float64(end)/float64(n)))
 			for b := first; b <= last; b++ {
-				if S := K.Stripe(b); j < S.Cols {
-					fill(S.Data[j:], S.Stride, f, own(b), j, min(j+blockColumns, S.Cols))
+				for S, r := K.Stripe(b), 0; j < S.Cols && r < S.Rows; r += height {
+					fill(S.Data[r*S.Stride+j:], S.Stride, f, own(b)[r:min(r+height, S.Rows)], j, min(j+width, S.Cols))
 				}
 			}
 		}
@@ -112,7 +117,7 @@ func (f frame) cross(dst linalg.Matrix, rows []int, z frame, columns []int, poll
 func (f frame) crossAll(z frame, poll linalg.Poll) linalg.Matrix {
 	requireMemory("the kernel matrix of "+count(f.n, "point")+" by "+count(z.n, "point"), 8*float64(f.n)*float64(z.n), "take the points in batches")
 	dst := linalg.NewMatrix(f.n, z.n)
-	f.cross(dst, upTo(f.n), z, upTo(z.n), poll)
+	f.cross(dst, seq.UpTo(f.n), z, seq.UpTo(z.n), poll)
 	return dst
 }
 
@@ -126,12 +131,12 @@ type term struct {
 // evaluate calls use, from several goroutines, with the values of the terms
 // over the basis f at points j, j+1, … of z, one row a term.
 func (f frame) evaluate(terms []term, z frame, poll linalg.Poll, use func(j int, values linalg.Matrix)) {
-	all, tasks := upTo(max(f.n, z.n)), (z.n+blockColumns-1)/blockColumns
+	all, tasks := seq.UpTo(max(f.n, z.n)), (z.n+blockColumns-1)/blockColumns
 	parallel.ForSized(tasks, f.work(f.n*z.n), func(task int) {
 		j := task * blockColumns
 		width := min(blockColumns, z.n-j)
 		ld := (width + 7) &^ 7 // whole vectors, so that a value does not depend on its place in the batch
-		fill, next := z.bind(all[j:j+width]), make([]int, len(terms))
+		fill, next, rows := z.bind(all[j:j+width]), make([]int, len(terms)), make([][]float64, 0, blockRows)
 		withScratch((blockRows+len(terms))*ld, func(scratch []float64) {
 			clear(scratch)
 			K, sums := scratch[:blockRows*ld], linalg.Matrix{Rows: len(terms), Cols: ld, Stride: ld, Data: scratch[blockRows*ld:]}
@@ -140,7 +145,7 @@ func (f frame) evaluate(terms []term, z frame, poll linalg.Poll, use func(j int,
 				i1 := min(i0+blockRows, f.n)
 				fill(K, ld, f, all[i0:i1], 0, width)
 				for t := range terms {
-					next[t] = terms[t].add(linalg.Row(sums, t), K, i0, i1, next[t])
+					next[t] = terms[t].add(linalg.Row(sums, t), K, i0, i1, next[t], rows)
 				}
 			}
 			sums.Cols = width
@@ -159,15 +164,17 @@ func (f frame) evaluate(terms []term, z frame, poll linalg.Poll, use func(j int,
 }
 
 // add takes the term's coefficients from k on, as far as they belong to basis
-// points i0 ≤ i < i1, whose rows K holds. It returns where it stopped.
-func (t *term) add(sum, K []float64, i0, i1, k int) int {
+// points i0 ≤ i < i1, whose rows K holds. It returns where it stopped. rows is
+// empty room to list them in.
+func (t *term) add(sum, K []float64, i0, i1, k int, rows [][]float64) int {
 	for ; k < len(t.Coef); k++ {
 		i := t.place(k)
 		if i >= i1 {
 			break
 		}
-		simd.Axpy(t.Coef[k], K[(i-i0)*len(sum):][:len(sum)], sum)
+		rows = append(rows, K[(i-i0)*len(sum):][:len(sum)])
 	}
+	simd.Combine(t.Coef[k-len(rows):], rows, 0, sum)
 	return k
 }
 

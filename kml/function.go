@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -148,8 +149,8 @@ func (f *Function[T]) Project(X []T) *Function[T] {
 func (f function) project(X sample) function {
 	g := f.basis.kernel.span(X, make([]float64, X.len()))
 	if g.basis.n > 0 {
-		p := g.basis.factorize("projecting", upTo(g.basis.n), unwatched)
-		scatter(g.coef, p.Pivots, p.Triangle().Solve(pick(f.on(g.basis), p.Pivots)))
+		p := g.basis.factorize("projecting", seq.UpTo(g.basis.n), unwatched)
+		scatter(g.coef, p.Pivots, p.Triangle().Solve(seq.Pick(f.on(g.basis), p.Pivots)))
 	}
 	return g
 }

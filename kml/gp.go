@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -138,7 +139,7 @@ func logLikelihood(L *linalg.Sym, α, targets []float64) float64 {
 // explained returns L⁻¹k(basis, x) for the given points of z, one row each.
 func (m *fitted) explained(z frame, rows []int) linalg.Matrix {
 	V := linalg.NewMatrix(len(rows), m.basis.n)
-	z.cross(V, rows, m.basis, upTo(m.basis.n), unwatched)
+	z.cross(V, rows, m.basis, seq.UpTo(m.basis.n), unwatched)
 	m.factor().SolveRows(V, nil)
 	return V
 }
@@ -147,7 +148,7 @@ func (m *fitted) variance(X sample) []float64 {
 	z := m.basis.kernel.frame(X)
 	variance := z.diagonal()
 	watch("Predicting", func(poll linalg.Poll) {
-		for rows := range slices.Chunk(upTo(z.n), 8*blockRows) {
+		for rows := range slices.Chunk(seq.UpTo(z.n), 8*blockRows) {
 			poll(float64(rows[0]) / float64(z.n))
 			for r, v := range linalg.Rows(m.explained(z, rows)) {
 				variance[rows[r]] = max(variance[rows[r]]-simd.Dot(v, v), 0) * square(m.Scale)
@@ -160,8 +161,8 @@ func (m *fitted) variance(X sample) []float64 {
 func (m *fitted) covariance(X sample) *linalg.Sym {
 	z := m.basis.kernel.frame(X)
 	requireMemory("the covariance of "+count(z.n, "point"), 5*linalg.SymBytes(z.n)+8*float64(z.n)*float64(m.basis.n), "use Variance, or fewer points")
-	C := z.gram(upTo(z.n), unwatched)
-	C.AddOuter(-1, m.explained(z, upTo(z.n)), nil)
+	C := z.gram(seq.UpTo(z.n), unwatched)
+	C.AddOuter(-1, m.explained(z, seq.UpTo(z.n)), nil)
 	C.EachRow(func(_ int, row []float64) { floats.Scale(square(m.Scale), row) })
 	return C
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/bfgs"
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -57,7 +58,7 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 	}
 	gram := func(x []float64) *linalg.Sym {
 		k, noise := at(x)
-		K := k.frame(t.x).gram(upTo(t.n), unwatched)
+		K := k.frame(t.x).gram(seq.UpTo(t.n), unwatched)
 		K.AddDiagonal(noise)
 		return K
 	}

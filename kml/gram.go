@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -62,7 +63,7 @@ func GramOf(m mat.Matrix) *Gram {
 		requireMemory("a copy of the matrix", 3*linalg.SymBytes(r), useLandmarks)
 		D := mat.DenseCopyOf(m).RawMatrix()
 		widthOf(linalg.Rows(D))
-		requireSymmetric("the matrix", D, upTo(r))
+		requireSymmetric("the matrix", D, seq.UpTo(r))
 		K.sym, K.name = linalg.SymOf(D), "a given matrix"
 	})
 }
@@ -127,7 +128,7 @@ func (K *Gram) Center() *Gram {
 	return newGram(func(C *Gram) {
 		requireMemory("the centred Gram matrix", linalg.SymBytes(K.matrix().N), useLandmarks)
 		shift := centringShifts(K.means())
-		C.sym = K.sym.Map(func(i int, dst, row []float64) { subtractShifts(dst, row, shift[i], shift) })
+		C.sym = K.sym.Map(func(i int, dst, row []float64) { simd.Subtract(dst, row, shift[i], shift) })
 		C.name, C.noise = K.name+", centred", K.noise+centringNoise*K.size()
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"slices"
 	"strings"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Graph is an undirected graph with labelled nodes.
@@ -62,7 +64,7 @@ func (g Graph) subtrees(row, rounds int) []string {
 	for round := range rounds {
 		labels := all[round*n:][:n]
 		for node, label := range labels {
-			around := pick(labels, neighbours[node])
+			around := seq.Pick(labels, neighbours[node])
 			slices.Sort(around)
 			all = append(all, digest("1"+label+strings.Join(around, "")))
 		}

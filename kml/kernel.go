@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Kernel is a similarity k(x, z) between points of type T. The zero value is
@@ -82,7 +83,7 @@ func (k kernel) gram(X sample) *Gram {
 		requirePoints("a Gram matrix", X.len())
 		watch("Gram matrix", func(poll linalg.Poll) {
 			f := e.frame(X)
-			K.sym, K.name = f.gram(upTo(f.n), poll), e.label
+			K.sym, K.name = f.gram(seq.UpTo(f.n), poll), e.label
 			if c, ok := f.points.(*centredPoints); ok {
 				K.noise = c.noise
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -107,7 +108,7 @@ type fisher struct {
 
 func (m *fitted) fisher() fisher {
 	requireMemory("the scatter matrices", 6*linalg.SymBytes(m.basis.n), "use fewer rows")
-	return newFisher(m.basis.gram(upTo(m.basis.n), unwatched), m.Groups, len(m.Classes))
+	return newFisher(m.basis.gram(seq.UpTo(m.basis.n), unwatched), m.Groups, len(m.Classes))
 }
 
 // averaging returns the matrix whose row g averages the members of group g.

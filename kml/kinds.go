@@ -113,7 +113,7 @@ func init() { // not an initialiser, because some kinds look others up
 		}},
 		kindPrecomputed: {is[Index], 0, -1, 0, false, func(e *expr) *expr {
 			n := whole(math.Sqrt(float64(len(e.numbers))))
-			return precomputed(linalg.Matrix{Rows: n, Cols: n, Stride: n, Data: e.numbers})
+			return precomputed(linalg.Matrix{Rows: n, Cols: n, Stride: n, Data: e.numbers}, nil)
 		}},
 	}
 }

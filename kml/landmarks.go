@@ -10,6 +10,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -31,7 +32,7 @@ func (t *training) landmarks(poll linalg.Poll) *landmarks {
 	if len(p.Pivots) == 0 {
 		failf("the kernel %s is 0 on every landmark; use more landmarks or another kernel", t.kernel.label)
 	}
-	rows := pick(drawn, p.Pivots)
+	rows := seq.Pick(drawn, p.Pivots)
 	return &landmarks{t, rows, t.kernel.frame(t.x.pick(rows)), p.Triangle()}
 }
 
@@ -58,7 +59,7 @@ func (l *landmarks) slopes(byθ []float64) []float64 {
 }
 
 func argsort[E cmp.Ordered](values []E) []int {
-	order := upTo(len(values))
+	order := seq.UpTo(len(values))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 	return order
 }
@@ -85,9 +86,35 @@ func (l *landmarks) pull(r linalg.Matrix) linalg.Matrix {
 	return θ
 }
 
+// pullResiduals returns Σ wᵢrᵢ(φᵢ − μ) for rᵢ = tᵢ − ⟨θ, φᵢ − μ⟩, in one pass over the rows.
+func (l *landmarks) pullResiduals(θ, μ, targets []float64) []float64 {
+	const parts, height = 16, 2 * simd.TileRows // each part has its own sum
+	m, t, all := l.L.N, l.t, seq.UpTo(l.t.n)
+	α, offset, fill := l.coefficients(θ), simd.Dot(θ, μ), l.basis.bind(seq.UpTo(m))
+	sums := linalg.NewMatrix(parts, m+1)
+	parallel.ForSized(parts, t.work(t.n*m), func(part int) {
+		K, sum, pulls := linalg.NewMatrix(height, m), linalg.Row(sums, part), make([]float64, height)
+		values := linalg.Rows(K)
+		for rows := range slices.Chunk(all[part*t.n/parts:(part+1)*t.n/parts], height) {
+			t.poll(0)
+			fill(K.Data, K.Stride, t.frame, rows, 0, m)
+			for r, i := range rows {
+				pulls[r] = t.weights[i] * (targets[i] - (simd.Dot(α, values[r]) - offset))
+				sum[m] += pulls[r]
+			}
+			simd.Combine(pulls, values[:len(rows)], 0, sum[:m])
+		}
+	})
+	total := make([]float64, m+1)
+	linalg.AddRows(total, linalg.Rows(sums), repeat(1, parts))
+	l.L.Forward(total)
+	simd.Axpy(-total[m], μ, total)
+	return total[:m]
+}
+
 // inverse estimates the Hessian from rows drawn in proportion to their weights.
 func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64 {
-	rows, weights := upTo(len(w)), w
+	rows, weights := seq.UpTo(len(w)), w
 	if most := 8 * l.L.N; len(w) > 2*most {
 		rows, weights = nil, nil
 		stride, passed := simd.Sum(w)/float64(most), 0.0
@@ -111,7 +138,7 @@ func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float
 // training row. Unless whitened, they are the plain kernel values.
 func (l *landmarks) blocks(rows []int, whitened bool, poll linalg.Poll, use func(at int, Φ linalg.Matrix)) {
 	const width = 8 * blockColumns
-	m, all := l.L.N, upTo(l.L.N)
+	m, all := l.L.N, seq.UpTo(l.L.N)
 	buffer := linalg.NewMatrix(m, width+8) // off multiples of 4096 bytes
 	for at := 0; at < len(rows); at += width {
 		poll(float64(at) / float64(len(rows)))
@@ -153,7 +180,7 @@ func (l *landmarks) moments(targets []float64, whitened bool, poll linalg.Poll) 
 	m, t := l.L.N, l.t
 	S, pulled = linalg.NewSym(m), make([]float64, m)
 	offset := make([]float64, m) // of the true mean from the first block's, about which the sums are taken
-	l.blocks(upTo(t.n), whitened, poll, func(at int, Φ linalg.Matrix) {
+	l.blocks(seq.UpTo(t.n), whitened, poll, func(at int, Φ linalg.Matrix) {
 		for j := len(μ); j < m; j++ {
 			μ = append(μ, simd.Sum(linalg.Row(Φ, j))/float64(Φ.Cols))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
@@ -159,7 +160,7 @@ func (r recipe) start(X sample, y any, poll linalg.Poll) *training {
 	}
 	requireNumbers("the target t", targets)
 	weights := r.opt.rowWeights(n, labels)
-	t.origin = slices.DeleteFunc(upTo(n), func(i int) bool { return weights[i] == 0 })
+	t.origin = slices.DeleteFunc(seq.UpTo(n), func(i int) bool { return weights[i] == 0 })
 	if len(t.origin) == 0 {
 		failf("every weight is 0; give some row a weight above 0")
 	}
@@ -172,12 +173,12 @@ func (r recipe) start(X sample, y any, poll linalg.Poll) *training {
 		}
 		t.x = X.pick(t.origin)
 	}
-	t.weights = pick(weights, t.origin)
+	t.weights = seq.Pick(weights, t.origin)
 	if isTargets {
-		t.targets = pick(targets, t.origin)
+		t.targets = seq.Pick(targets, t.origin)
 	}
 	if isLabels {
-		t.classes, t.class = classify(pick(labels, t.origin))
+		t.classes, t.class = classify(seq.Pick(labels, t.origin))
 		if len(t.classes) < 2 {
 			failf("%s needs at least two classes, but every row that counts has the label %d", name, t.classes[0])
 		}
@@ -199,7 +200,7 @@ func (s scaler) before(k *expr, X sample) *expr {
 
 // spread returns up to most of the numbers below n, evenly spaced.
 func spread(n, most int) []int {
-	out := upTo(min(n, most))
+	out := seq.UpTo(min(n, most))
 	for k := range out {
 		out[k] = k * n / len(out)
 	}
@@ -208,7 +209,7 @@ func spread(n, most int) []int {
 
 // classify returns the distinct labels, ascending, and each row's place among them.
 func classify(labels []int) (classes, class []int) {
-	classes, class = labelsIn(labels), make([]int, len(labels))
+	classes, class = seq.Distinct(labels), make([]int, len(labels))
 	for i, label := range labels {
 		class[i], _ = slices.BinarySearch(classes, label)
 	}
@@ -247,7 +248,7 @@ func (o options) rowWeights(n int, labels []int) []float64 {
 	for _, label := range slices.Sorted(maps.Keys(o.ClassWeights)) {
 		requireNonNegative("a class weight", o.ClassWeights[label])
 		if !slices.Contains(labels, label) {
-			failf("ClassWeights names the label %d, which no row has; the labels are %v", label, labelsIn(labels))
+			failf("ClassWeights names the label %d, which no row has; the labels are %v", label, seq.Distinct(labels))
 		}
 	}
 	for i, label := range labels {
@@ -265,7 +266,7 @@ func (o options) rowWeights(n int, labels []int) []float64 {
 // positive semidefinite and takes about so many matrices of that size in all.
 func (t *training) psdGram(matrices float64, alternative string, poll linalg.Poll) *linalg.Sym {
 	requireMemory(t.method.name+" on "+count(t.n, "point"), matrices*linalg.SymBytes(t.n), alternative)
-	K := t.gram(upTo(t.n), part(poll, 0, 0.5))
+	K := t.gram(seq.UpTo(t.n), part(poll, 0, 0.5))
 	requirePSD(t.method.name, t.kernel, K, part(poll, 0.5, 1))
 	return K
 }

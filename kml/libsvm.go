@@ -7,6 +7,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // ExportLIBSVM writes an SVM in the model format of LIBSVM, for its svm-predict. The
@@ -78,7 +79,7 @@ func (m *fitted) libsvm() (text, ranges []byte) {
 	for _, i := range argsort(class) {
 		var x SparseVec
 		if rows, ok := points.list.([]Vec); ok {
-			x = SparseVec{upTo(len(rows[i])), rows[i]}
+			x = SparseVec{seq.UpTo(len(rows[i])), rows[i]}
 		} else {
 			x = points.list.([]SparseVec)[i]
 		}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Measure is a way to integrate: ∫f dμ ≈ Σ Weights[i]·f(Nodes[i]).
@@ -31,7 +32,7 @@ func GaussLegendre(a, b float64, n int) Measure[Vec] {
 	x, w := make([]float64, n), make([]float64, n)
 	quad.Legendre{}.FixedLocations(x, w, a, b)
 	order := argsort(x)
-	return Measure[Vec]{Scalars(pick(x, order)...), pick(w, order)}
+	return Measure[Vec]{Scalars(seq.Pick(x, order)...), seq.Pick(w, order)}
 }
 
 // GaussHermite returns the rule of n nodes for the normal distribution of mean 0

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Accuracy returns the share of rows where predicted equals y.
@@ -29,7 +31,7 @@ func Accuracy(y, predicted []int) float64 {
 // counts[a][b], the number of rows of classes[a] predicted as classes[b].
 func Confusion(y, predicted []int) (classes []int, counts [][]int) {
 	checkMetricRows("Confusion", len(y), len(predicted))
-	classes = labelsIn(y, predicted)
+	classes = seq.Distinct(slices.Concat(y, predicted))
 	counts = make([][]int, len(classes))
 	for a := range counts {
 		counts[a] = make([]int, len(classes))
@@ -55,7 +57,7 @@ func F1(y, predicted []int) float64 {
 			hits[label]++
 		}
 	}
-	classes := labelsIn(y, predicted)
+	classes := seq.Distinct(slices.Concat(y, predicted))
 	if len(classes) == 2 {
 		classes = classes[1:]
 	}
@@ -220,19 +222,8 @@ func checkMetricValues(metric, noun string, truths int, values []float64) {
 	}
 }
 
-// labelsIn returns the distinct labels, ascending.
-func labelsIn(lists ...[]int) []int {
-	seen := map[int]bool{}
-	for _, list := range lists {
-		for _, label := range list {
-			seen[label] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(seen))
-}
-
 func positiveLabel(metric string, y []int) int {
-	classes := labelsIn(y)
+	classes := seq.Distinct(y)
 	if len(classes) != 2 {
 		failf("%s needs rows of exactly two classes, but there are %d; score one class against the rest", metric, len(classes))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/bfgs"
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -27,7 +28,7 @@ func minimize(e *expr, X sample, L func(Vec) float64, Ω func(float64) float64) 
 	requireFunction("Minimize", L == nil || Ω == nil)
 	f := e.span(X, make([]float64, X.len()))
 	// In orthonormal coordinates w of the span, f's values are Φᵀw and ‖f‖ = ‖w‖.
-	p := f.basis.factorize("Minimize", upTo(f.basis.n), unwatched)
+	p := f.basis.factorize("Minimize", seq.UpTo(f.basis.n), unwatched)
 	Φ := p.Factor
 	if start := Ω(0) + L(make(Vec, f.basis.n)); !finite(start) {
 		failf("the objective is %v at f = 0, where the search starts; L and Ω must be finite there", start)

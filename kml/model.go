@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Model is a fitted [Learner]. Only this package can implement it.
@@ -91,8 +92,8 @@ func (s state) finish(e *expr, X sample, origin []int) *fitted {
 			used[t.place(k)] = true
 		}
 	}
-	kept := slices.DeleteFunc(upTo(len(used)), func(i int) bool { return !used[i] })
-	s.Support = pick(origin, kept)
+	kept := slices.DeleteFunc(seq.UpTo(len(used)), func(i int) bool { return !used[i] })
+	s.Support = seq.Pick(origin, kept)
 	if len(kept) == 0 {
 		kept = []int{0} // a point with no coefficient, against which new ones are checked
 	}
@@ -109,7 +110,9 @@ func (s state) finish(e *expr, X sample, origin []int) *fitted {
 
 func (s state) over(e *expr, points sample) *fitted {
 	m := &fitted{state: s, points: points, basis: e.frame(points)}
-	m.factor = sync.OnceValue(func() *linalg.Sym { return noisyFactor(m.basis.gram(upTo(m.basis.n), unwatched), m.Noise, unwatched) })
+	m.factor = sync.OnceValue(func() *linalg.Sym {
+		return noisyFactor(m.basis.gram(seq.UpTo(m.basis.n), unwatched), m.Noise, unwatched)
+	})
 	return m
 }
 
@@ -123,9 +126,9 @@ func (t *term) place(k int) int {
 
 // sparseTerm returns Σ coef[k]·k(x_rows[k], ·) + bias without its zeros.
 func sparseTerm(rows []int, coef []float64, bias float64) term {
-	order := slices.DeleteFunc(upTo(len(rows)), func(k int) bool { return coef[k] == 0 })
+	order := slices.DeleteFunc(seq.UpTo(len(rows)), func(k int) bool { return coef[k] == 0 })
 	slices.SortFunc(order, func(a, b int) int { return rows[a] - rows[b] })
-	return term{pick(rows, order), pick(coef, order), bias}
+	return term{seq.Pick(rows, order), seq.Pick(coef, order), bias}
 }
 
 // rows returns width numbers for each point of X, which convert makes from the
@@ -184,7 +187,7 @@ func (m *fitted) scores(X sample) []Vec {
 	return m.rows(X, len(m.Classes), logits)
 }
 
-func (m *fitted) predict(X sample) []int { return pick(m.Classes, tops(m.scores(X))) }
+func (m *fitted) predict(X sample) []int { return seq.Pick(m.Classes, tops(m.scores(X))) }
 
 // tops returns the place of the first largest number in each row.
 func tops(rows []Vec) []int {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -69,7 +70,7 @@ func cosine(dot, a, b float64) float64 {
 }
 
 func (p *normalizedPoints) bind(columns []int) block {
-	fill, theirs := p.inner.bind(columns), pick(p.norms, columns)
+	fill, theirs := p.inner.bind(columns), seq.Pick(p.norms, columns)
 	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
 		o := x.(*normalizedPoints)
 		fill(dst, ld, o.inner, rows, j0, j1)
@@ -131,20 +132,13 @@ func (p *centredPoints) at(i int, z points, j int) float64 {
 }
 
 func (p *centredPoints) bind(columns []int) block {
-	fill, theirs := p.inner.bind(columns), pick(p.shift, columns)
+	fill, theirs := p.inner.bind(columns), seq.Pick(p.shift, columns)
 	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
 		o := x.(*centredPoints)
 		fill(dst, ld, o.inner, rows, j0, j1)
 		for r, i := range rows {
 			row := dst[r*ld:][:j1-j0]
-			subtractShifts(row, row, o.shift[i], theirs[j0:])
+			simd.Subtract(row, row, o.shift[i], theirs[j0:])
 		}
-	}
-}
-
-func subtractShifts(dst, row []float64, own float64, theirs []float64) {
-	dst, theirs = dst[:len(row)], theirs[:len(row)]
-	for j, v := range row {
-		dst[j] = v - (own + theirs[j])
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
@@ -79,8 +80,8 @@ func fitOneClass(t *training) state {
 	mass, diagonal := t.Regularizer*floats.Sum(t.weights), t.diagonal()
 	p := smo.Problem{Target: make([]float64, t.n), Lower: make([]float64, t.n), Upper: t.weights, Start: fillUp(t.weights, mass)}
 	unit := max(floats.Norm(diagonal, 1)/float64(t.n)*min(mass, floats.Max(t.weights)), 0x1p-1000)
-	sol := t.solve(upTo(t.n), diagonal, p, unit, t.cacheBytes(), t.poll)
-	return state{Terms: []term{sparseTerm(upTo(t.n), sol.Beta, sol.Bias)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
+	sol := t.solve(seq.UpTo(t.n), diagonal, p, unit, t.cacheBytes(), t.poll)
+	return state{Terms: []term{sparseTerm(seq.UpTo(t.n), sol.Beta, sol.Bias)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
 }
 
 // OneClassModel is a fitted [OneClass].

@@ -96,7 +96,7 @@ func (*PCAModel[T]) kind() string { return modelPCA }
 // topEigen returns the k largest eigenpairs of S, with 0 for any that is within
 // noise of it, or beyond the matrix's size.
 func topEigen(S *linalg.Sym, k int, noise float64, poll linalg.Poll) ([]float64, linalg.Matrix) {
-	requireMemory(count(k, "component"), 24*float64(min(S.N, 6*k+128))*float64(S.N+6*k), "ask for fewer")
+	requireMemory(count(k, "component"), 24*float64(min(S.N, 6*k+160))*float64(S.N+6*k), "ask for fewer")
 	var found []float64
 	var directions linalg.Matrix
 	if 8*k >= S.N {
@@ -126,7 +126,7 @@ func fitPCA(t *training) state {
 	K := t.psdGram(1, "use Landmarks(m)", part(t.poll, 0, 0.3))
 	means := rowMeans(K)
 	shift := centringShifts(means)
-	K.EachRow(func(i int, row []float64) { subtractShifts(row, row, shift[i], shift) })
+	K.EachRow(func(i int, row []float64) { simd.Subtract(row, row, shift[i], shift) })
 	values, vectors := topEigen(K, t.Count, noise, part(t.poll, 0.3, 1))
 	s := state{Eigenvalues: values, Objective: simd.Sum(K.Diagonal())}
 	for c, α := range linalg.Rows(vectors) {

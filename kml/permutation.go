@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -125,7 +126,7 @@ func (p permutations) run(name string, prepare func() (int, func(order []int) fl
 		requireAtLeast("Permutations", p.count, 1)
 		requireMemory(count(p.count, "permutation"), 16*float64(p.count), "ask for fewer")
 		n, statistic := prepare()
-		r.statistic, r.null = statistic(upTo(n)), make([]float64, p.count)
+		r.statistic, r.null = statistic(seq.UpTo(n)), make([]float64, p.count)
 		base := newRand(p.seed).Int64()
 		watch("Shuffling", func(poll linalg.Poll) {
 			parallel.ForSized(p.count, 8*p.count*n*n, func(i int) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/parallel"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -115,7 +116,9 @@ func exactRidge(t *training, poll linalg.Poll) (f term, L *linalg.Sym, u []float
 		failIllConditioned("Ridge")
 	}
 	mean, centred := t.centredTargets()
-	α, u := L.Solve(centred), L.Solve(repeat(1, t.n))
+	sides := [][]float64{centred, repeat(1, t.n)}
+	parallel.ForSized(len(sides), t.n*t.n, func(k int) { sides[k] = L.Solve(sides[k]) })
+	α, u := sides[0], sides[1]
 	b := simd.Sum(α) / simd.Sum(u)
 	simd.Axpy(-b, u, α)
 	return term{Coef: α, Bias: mean + b}, L, u
@@ -136,11 +139,7 @@ func sketchedRidge(t *training) term {
 	θ := L.Solve(pulled)
 	// Each round of refinement, on residuals that are computed afresh, multiplies the error by doubt at most.
 	for left := doubt; late && left > 1e-7; left *= doubt {
-		r := marks.values(linalg.AsRow(θ), linalg.Matrix{})
-		floats.SubTo(r.Data, centred, r.Data)
-		floats.AddConst(-stat.Mean(r.Data, t.weights), r.Data)
-		floats.Mul(r.Data, t.weights)
-		slope := marks.pull(r).Data
+		slope := marks.pullResiduals(θ, μ, centred)
 		simd.Axpy(-λ, θ, slope)
 		floats.Add(θ, L.Solve(slope))
 	}

@@ -3,6 +3,8 @@ package kml
 import (
 	"reflect"
 	"slices"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // sample holds a []T for some T. The work in this package is done by code that
@@ -19,7 +21,7 @@ func (s sample) len() int {
 // pick returns the points at the given places, sharing their storage.
 func (s sample) pick(at []int) sample {
 	if X, ok := s.list.([]Vec); ok {
-		return sample{pick(X, at)}
+		return sample{seq.Pick(X, at)}
 	}
 	from := reflect.ValueOf(s.list)
 	out := reflect.MakeSlice(from.Type(), len(at), len(at))
@@ -87,23 +89,6 @@ func cloneRows(X []Vec) []Vec {
 		rows[i], flat = flat[:len(x):len(x)], flat[len(x):]
 	}
 	return rows
-}
-
-func pick[E any](from []E, at []int) []E {
-	out := make([]E, len(at))
-	for k, i := range at {
-		out[k] = from[i]
-	}
-	return out
-}
-
-// upTo returns 0, 1, …, n−1.
-func upTo(n int) []int {
-	out := make([]int, n)
-	for i := range out {
-		out[i] = i
-	}
-	return out
 }
 
 func repeat(v float64, n int) []float64 { return slices.Repeat([]float64{v}, n) }

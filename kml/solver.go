@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
@@ -30,10 +31,13 @@ func (t *training) cacheBytes() int {
 // matters, to which Tol is relative. It fails unless the result can be used or
 // is an overlap.
 func (t *training) solve(rows []int, diagonal []float64, p smo.Problem, unit float64, cacheBytes int, poll linalg.Poll) smo.Solution {
-	matrix := smo.Kernel{Diagonal: pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
-		fill := t.bind(pick(rows, columns))
-		return func(dst []float64, ld int, at []int, j0, j1 int) { fill(dst, ld, t.frame, pick(rows, at), j0, j1) }
+	matrix := smo.Kernel{Points: rows, Diagonal: seq.Pick(diagonal, rows), Cost: t.points.cost(), Bind: func(columns []int) smo.Block {
+		fill := t.bind(columns)
+		return func(dst []float64, ld int, at []int, j0, j1 int) { fill(dst, ld, t.frame, at, j0, j1) }
 	}}
+	if table, ok := t.points.(*tablePoints); ok {
+		matrix.AddRows = table.addRows
+	}
 	var solver *smo.Solver
 	if t.warm != nil && len(rows) == t.n { // the next fit has the same matrix
 		if t.warm.solver == nil {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
@@ -102,11 +103,11 @@ func fitSVR(t *training) state {
 	if t.warm != nil && t.warm.solutions != nil && t.warm.regularizer <= t.Regularizer {
 		p.Start = t.warm.solutions[0]
 	}
-	sol := t.solve(upTo(t.n), t.diagonal(), p, unit, t.cacheBytes(), t.poll)
+	sol := t.solve(seq.UpTo(t.n), t.diagonal(), p, unit, t.cacheBytes(), t.poll)
 	if t.warm != nil {
 		t.warm.regularizer, t.warm.solutions = t.Regularizer, [][]float64{sol.Beta}
 	}
-	return state{Terms: []term{sparseTerm(upTo(t.n), sol.Beta, sol.Bias+middle)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
+	return state{Terms: []term{sparseTerm(seq.UpTo(t.n), sol.Beta, sol.Bias+middle)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
 }
 
 // SVRModel is a fitted [SVR].

@@ -7,21 +7,23 @@ import (
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/parallel"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // tables lets the fits of a cross-validation share kernel values. A kernel's Gram
-// matrix serves all its folds and regularisers, and one matrix of distances serves
-// all the radial kernels. With a scaling, each fold has a Gram matrix of its own.
+// matrix serves all its folds and regularisers, and for long rows one matrix of distances
+// serves all the radial kernels. With a scaling, each fold has a Gram matrix of its own.
 type tables struct {
 	x         sample
 	kernels   []*expr
 	enabled   bool
 	poll      linalg.Poll
-	distances func() linalg.Matrix
+	distances func() *linalg.Sym
 
 	mu     sync.Mutex
 	shared []func() *expr
-	users  []int // folds that have yet to take each
+	users  []int           // folds that have yet to finish with each
+	spare  []linalg.Matrix // of tables that are done with: fresh pages cost more than filling them
 }
 
 // largestTable bounds the memory of one matrix, in bytes.
@@ -32,9 +34,9 @@ func newTables(opt options, kernels []*expr, X sample, folds, regularizers int, 
 	bytes := 8 * square(float64(X.len()))
 	t.enabled = !opt.Sketched && !opt.Tune && (opt.Scaler.Kind == "" || regularizers > 1) &&
 		bytes <= largestTable && mem.Fits(4*float64(parallel.Workers())*bytes) == nil
-	t.distances = sync.OnceValue(func() linalg.Matrix {
+	t.distances = sync.OnceValue(func() *linalg.Sym {
 		f := (&expr{bounded: true, prepare: func(X sample) points { return geometry(X, true) }}).frame(X)
-		return f.gram(upTo(f.n), poll).Dense()
+		return f.gram(seq.UpTo(f.n), poll)
 	})
 	for _, e := range kernels {
 		t.shared, t.users = append(t.shared, sync.OnceValue(func() *expr { return t.table(e) })), append(t.users, folds)
@@ -44,40 +46,51 @@ func newTables(opt options, kernels []*expr, X sample, folds, regularizers int, 
 
 // table returns e on the whole sample, as a precomputed kernel.
 func (t *tables) table(e *expr) *expr {
-	var K linalg.Matrix
-	if e.radial != nil && len(t.kernels) > 1 {
-		D := t.distances()
-		K = linalg.NewMatrix(D.Rows, D.Cols)
-		parallel.ForSized(K.Rows, 16*len(K.Data), func(i int) {
-			copy(linalg.Row(K, i), linalg.Row(D, i))
-			e.radial(linalg.Row(K, i))
-		})
-	} else {
-		K = e.frame(t.x).gram(upTo(t.x.len()), t.poll).Dense()
+	f, K := e.frame(t.x), t.borrow()
+	switch all := seq.UpTo(f.n); {
+	case e.radial != nil && f.points.cost() <= 128: // cheaper than mirroring a triangle
+		f.cross(K, all, f, all, t.poll)
+	case e.radial != nil && len(t.kernels) > 1:
+		t.distances().DenseInto(K)
+		parallel.ForSized(K.Rows, 16*len(K.Data), func(i int) { e.radial(linalg.Row(K, i)) })
+	default:
+		f.gram(all, t.poll).DenseInto(K)
 	}
-	table := precomputed(K)
+	table := precomputed(K, f.points)
 	table.label, table.psd = e.label, e.psd
 	return table
 }
 
+func (t *tables) borrow() (K linalg.Matrix) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.spare) == 0 {
+		return linalg.NewMatrix(t.x.len(), t.x.len())
+	}
+	K, t.spare = t.spare[0], t.spare[1:]
+	return K
+}
+
 // substitute gives r kernel k, or a table that stands for it on a fold with the
-// given training rows, and returns the whole sample in that kernel's terms.
-func (t *tables) substitute(r *recipe, k int, train []int) sample {
+// given training rows, and returns the whole sample in that kernel's terms. The
+// table may be used until done is called.
+func (t *tables) substitute(r *recipe, k int, train []int) (all sample, done func()) {
 	r.kernel = kernel{root: t.kernels[k]}
 	if !t.enabled {
-		return t.x
+		return t.x, func() {}
 	}
-	if r.opt.Scaler.Kind != "" {
-		counted := slices.DeleteFunc(upTo(len(train)), func(i int) bool { return r.opt.Weights != nil && r.opt.Weights[i] == 0 })
-		r.kernel.root, r.opt.Scaler = t.table(r.opt.Scaler.before(t.kernels[k], t.x.pick(pick(train, counted)))), scaler{}
-		return sample{Indices(t.x.len())}
+	n, own := t.x.len(), r.opt.Scaler.Kind != ""
+	if own {
+		counted := slices.DeleteFunc(seq.UpTo(len(train)), func(i int) bool { return r.opt.Weights != nil && r.opt.Weights[i] == 0 })
+		r.kernel.root, r.opt.Scaler = t.table(r.opt.Scaler.before(t.kernels[k], t.x.pick(seq.Pick(train, counted)))), scaler{}
+	} else {
+		r.kernel.root = t.shared[k]()
 	}
-	t.mu.Lock()
-	get := t.shared[k]
-	if t.users[k]--; t.users[k] == 0 {
-		t.shared[k] = nil // the matrix goes when the last fold is done with it
+	return sample{Indices(n)}, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.users[k]--; own || t.users[k] == 0 {
+			t.spare = append(t.spare, linalg.Matrix{Rows: n, Cols: n, Stride: n, Data: r.kernel.root.numbers})
+		}
 	}
-	t.mu.Unlock()
-	r.kernel.root = get()
-	return sample{Indices(t.x.len())}
 }

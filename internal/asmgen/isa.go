@@ -146,3 +146,17 @@ func Return(x reg.Register, i int) {
 	}
 	b.VMOVSD(x, basic.Addr)
 }
+
+// JumpUnlessBelow jumps to the label unless every lane of x is less than
+// limit's. It overwrites x.
+func (s ISA) JumpUnlessBelow(x reg.Register, limit op.Op, label string) {
+	const notLess = op.U8(0x15) // true of NaN
+	if s.Wide() {
+		b.VCMPPD(notLess, limit, x, reg.K1)
+		b.KORTESTB(reg.K1, reg.K1)
+	} else {
+		b.VCMPPD(notLess, limit, x, x)
+		b.VTESTPD(x, x)
+	}
+	b.JNZ(op.LabelRef(label))
+}

@@ -18,6 +18,7 @@ var ErrNotPositiveDefinite = errors.New("the matrix is not positive definite")
 // Cholesky replaces a by the lower-triangular L with LLᵀ = a, one block of
 // columns at a time. After an error, a holds nothing of use.
 func Cholesky(a *Sym, poll Poll) error {
+	const half = Stripe / 2 // the rows of a task
 	buffer := mem.Floats(Stripe * a.N)
 	for b := range a.Stripes() {
 		t := float64(b) / float64(a.Stripes())
@@ -28,26 +29,32 @@ func Cholesky(a *Sym, poll Poll) error {
 			k := c * depth
 			known[c] = pairwise.Pack(Rows(View(top, 0, k, top.Rows, min(depth, j-k))), buffer[k*Stripe:])
 		})
-		below := a.Stripes() - b
-		var err error
-		parallel.ForSized(below, below*Stripe*Stripe*j, func(i int) {
-			S := a.Stripe(b + i)
-			block := View(S, 0, j, S.Rows, top.Rows)
+		// subtract takes the finished columns' part from some rows, and returns their block.
+		subtract := func(i, rows, columns int) Matrix {
+			S := a.Stripe(i / Stripe)
+			block := View(S, i%Stripe, j, min(rows, a.N-i), columns)
 			for c, panels := range known {
-				addPanels(block, -1, View(S, 0, c*depth, S.Rows, min(depth, j-c*depth)), panels)
+				addPanels(block, -1, View(S, i%Stripe, c*depth, block.Rows, min(depth, j-c*depth)), panels)
 			}
-			if i == 0 {
-				err = factor(block)
+			return block
+		}
+		below := make([]Matrix, blocks(a.N-j-top.Rows, half))
+		var err error
+		parallel.ForSized(1+len(below), (a.N-j)*Stripe*j, func(task int) {
+			if task > 0 {
+				below[task-1] = subtract(j+Stripe+(task-1)*half, half, Stripe)
+				return
 			}
+			for i := 0; i < top.Rows; i += simd.TileColumns {
+				subtract(j+i, simd.TileColumns, min(top.Rows, i+simd.TileColumns))
+			}
+			err = factor(View(top, 0, j, top.Rows, top.Rows))
 		})
 		if err != nil {
 			return err
 		}
 		L := Rows(View(top, 0, j, top.Rows, top.Rows))
-		parallel.ForSized(below-1, 4*below*Stripe*Stripe*Stripe, func(i int) {
-			S := a.Stripe(b + 1 + i)
-			solveRows(L, View(S, 0, j, S.Rows, Stripe))
-		})
+		parallel.ForSized(len(below), len(below)*Stripe*Stripe*Stripe, func(i int) { solveRows(L, below[i]) })
 	}
 	return nil
 }
@@ -72,36 +79,38 @@ func factor(A Matrix) error {
 // solveRows replaces each row b of B, of which there are at most Stripe, by
 // L⁻¹b. The rows are solved side by side, as the columns of a scratch matrix.
 func solveRows(L [][]float64, B Matrix) {
-	const width = simd.TileColumns
 	buffer := buffers.Get().(*[depth * band]float64)
 	defer buffers.Put(buffer)
-	X := pairwise.Pack(Rows(B), buffer[:])
-	var known [simd.TileRows][]float64
+	X := Matrix{Rows: len(L), Cols: B.Rows, Stride: blocks(B.Rows, simd.TileColumns)*simd.TileColumns | 8, Data: buffer[:]}
+	if X.Rows*X.Stride > len(buffer) {
+		X.Data = mem.Floats(X.Rows * X.Stride)
+	}
+	TransposeInto(X, B)
+	var known, solved [simd.TileRows][]float64
+	var weights [simd.TileRows]float64
 	for i0 := 0; i0 < len(L); i0 += len(known) {
 		count := min(len(known), len(L)-i0)
 		for r := range count {
-			known[r] = L[i0+r][:i0]
+			known[r], solved[r] = L[i0+r][:i0], Row(X, i0+r)
 		}
-		for j := 0; j < B.Rows; j += width {
-			panel := X.From(j)
-			if i0 > 0 {
-				simd.Multiply(simd.Products, -1, known[:count], panel, true, panel.Data[i0*width:], width, width)
+		if i0 > 0 {
+			simd.Multiply(simd.Products, -1, known[:count], inPlace(X), true, X.Data[i0*X.Stride:], X.Stride, X.Cols)
+		}
+		for r, x := range solved[:count] {
+			row := L[i0+r][i0:]
+			for k, v := range row[:r] {
+				weights[k] = -v
 			}
-			for i := i0; i < i0+count; i++ {
-				x := panel.Data[i*width:][:width]
-				for k := i0; k < i; k++ {
-					simd.Axpy(-L[i][k], panel.Data[k*width:][:width], x)
-				}
-				floats.Scale(1/L[i][i], x)
-			}
+			simd.Combine(weights[:], solved[:r], 0, x)
+			floats.Scale(1/row[r], x)
 		}
 	}
-	for j := range B.Rows {
-		column := X.From(j).Data[j%width:]
-		for i, row := 0, Row(B, j); i < len(row); i++ {
-			row[i] = column[i*width]
-		}
-	}
+	TransposeInto(B, X)
+}
+
+// inPlace reads m as panels without packing it. Its stride leaves room for whole ones.
+func inPlace(m Matrix) simd.Panels {
+	return simd.Panels{Data: m.Data, Stride: m.Stride, Step: simd.TileColumns}
 }
 
 // SolveRows replaces each row b of B by L⁻¹b.
@@ -178,6 +187,7 @@ func PivotedCholesky(diagonal []float64, fetch func(dst []float64, i int), rank 
 	n := len(diagonal)
 	rank = min(rank, n)
 	p := Pivoted{Factor: NewMatrix(rank, n), Residual: append([]float64(nil), diagonal...)}
+	rows, weights := Rows(p.Factor), make([]float64, rank)
 	for k := range rank {
 		report(poll, square(float64(k)/float64(rank)))
 		i := floats.MaxIdx(p.Residual)
@@ -186,12 +196,12 @@ func PivotedCholesky(diagonal []float64, fetch func(dst []float64, i int), rank 
 		}
 		row, root := Row(p.Factor, k), math.Sqrt(p.Residual[i])
 		fetch(row, i)
+		for m, above := range rows[:k] {
+			weights[m] = -above[i]
+		}
 		parallel.ForSized(blocks(n, chunk), 16*n*k, func(c int) {
 			from, to := c*chunk, min(n, (c+1)*chunk)
-			for m := range k {
-				above := Row(p.Factor, m)
-				simd.Axpy(-above[i], above[from:to], row[from:to])
-			}
+			simd.Combine(weights, rows[:k], from, row[from:to])
 			for j := from; j < to; j++ {
 				row[j] /= root
 				p.Residual[j] -= row[j] * row[j]

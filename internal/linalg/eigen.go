@@ -24,17 +24,8 @@ type tridiagonal struct {
 // is put off until the next step's product, so the matrix is swept once a step.
 func tridiagonalize(a *Sym, poll Poll) tridiagonal {
 	n := a.N
-	t := tridiagonal{
-		diagonal: make([]float64, n), beside: make([]float64, n), τ: make([]float64, n),
-		reflections: a.Clone(), scale: 1,
-	}
-	A := t.reflections
-	if largest := a.MaxAbs(); largest > 1e100 || largest > 0 && largest < 1e-100 { // keep squares in range
-		t.scale = math.Ldexp(1, max(math.Ilogb(largest), -1000))
-		for i := range n {
-			floats.Scale(1/t.scale, A.Row(i))
-		}
-	}
+	A, scale := inRange(a)
+	t := tridiagonal{diagonal: make([]float64, n), beside: make([]float64, n), τ: make([]float64, n), reflections: A, scale: scale}
 	v, w, next := make([]float64, n), make([]float64, n), make([]float64, n)
 	scratch := make([]float64, parts*n)
 	for i := n - 1; i >= 0; i-- {
@@ -47,8 +38,7 @@ func tridiagonalize(a *Sym, poll Poll) tridiagonal {
 			break
 		}
 		u := row[:i]
-		t.beside[i-1], t.τ[i] = gonum.Implementation{}.Dlarfg(i, u[i-1], u[:i-1], 1)
-		u[i-1] = 1
+		t.beside[i-1], t.τ[i] = reflector(u, simd.Dot(u[:i-1], u))
 		A.sweep(next[:i], u, v, w, scratch)
 		floats.Scale(t.τ[i], next[:i])
 		simd.Axpy(-t.τ[i]/2*simd.Dot(u, next), u, next)
@@ -57,15 +47,26 @@ func tridiagonalize(a *Sym, poll Poll) tridiagonal {
 	return t
 }
 
+// inRange returns a/scale, whose entries' squares are far from overflow and underflow.
+func inRange(a *Sym) (scaled *Sym, scale float64) {
+	largest := a.MaxAbs()
+	if largest == 0 || largest < 1e100 && largest > 1e-100 {
+		return a.Clone(), 1
+	}
+	scale = math.Ldexp(1, max(math.Ilogb(largest), -1000))
+	return a.Map(func(_ int, dst, row []float64) { floats.ScaleTo(dst, 1/scale, row) }), scale
+}
+
 // Eigenvalues returns a's eigenvalues, descending. Its entries are finite.
 func Eigenvalues(a *Sym, poll Poll) []float64 {
-	t := tridiagonalize(a, poll)
-	if !(gonum.Implementation{}).Dsterf(a.N, t.diagonal, t.beside) {
+	A, scale := inRange(a)
+	values, beside := narrow(A, within(poll, 0, 0.8)).chase(a.N, within(poll, 0.8, 0.9))
+	if !(gonum.Implementation{}).Dsterf(a.N, values, beside) {
 		panic("linalg: the eigenvalues did not converge")
 	}
-	floats.Scale(t.scale, t.diagonal)
-	slices.Reverse(t.diagonal)
-	return t.diagonal
+	floats.Scale(scale, values)
+	slices.Reverse(values)
+	return values
 }
 
 // Eigen returns a's eigenvalues, descending, and unit eigenvectors as rows.

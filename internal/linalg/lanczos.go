@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/kernelbook/kernelbook/internal/parallel"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -20,49 +21,86 @@ var ErrNoConvergence = errors.New("the eigenvectors did not converge")
 // eigenvalues are found. Residuals end below 1e-10 of the matrix's norm.
 func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64, vectors Matrix, err error) {
 	const tolerance, restarts = 1e-10, 500
-	width := min(n, blocks(k, simd.TileColumns)*simd.TileColumns)
-	room := min(n, max(6*width, 128))
+	width := min(n, blocks(k, simd.Bundle)*simd.Bundle)
+	room := min(n, max(6*width, 160))
 	V, AV, T := NewMatrix(room, n), NewMatrix(room, n), NewMatrix(room, room)
 	random := rand.New(rand.NewPCG(1, 2))
 	next, size := NewMatrix(width, n), 0
-	for range restarts {
-		for size < room {
-			count := min(width, room-size)
-			block := View(V, size, 0, count, n)
-			extend(V, size, View(next, 0, 0, count, n), random)
-			next = mul(block)
-			copy(AV.Data[size*n:], next.Data)
-			size += count
-			projected := Mul(next, View(V, 0, 0, size, n), true)
-			for r := range count {
-				copy(Row(T, size-count+r), Row(projected, r))
-			}
-			report(poll, 0)
+	// best returns the count best vectors so far, their images, and all the estimates.
+	best := func(count int) (ritz, images Matrix, all []float64) {
+		all, Y := Eigen(SymOf(View(T, 0, 0, size, size)), nil)
+		Y = View(Y, 0, 0, count, size)
+		return Mul(Y, View(V, 0, 0, size, n), false), Mul(Y, View(AV, 0, 0, size, n), false), all
+	}
+	var course convergence
+	for products := 1; products <= restarts*room/width; products++ {
+		report(poll, 0)
+		count := min(width, room-size)
+		extend(V, size, View(next, 0, 0, count, n), random)
+		next = mul(View(V, size, 0, count, n))
+		copy(AV.Data[size*n:], next.Data)
+		size += count
+		for r, row := range Rows(dots(next, View(V, 0, 0, size, n))) {
+			copy(Row(T, size-count+r), row)
 		}
-		all, Y := Eigen(SymOf(T), nil)
-		keep := max(k, min(room-width, room/2)/width*width)
-		Y = View(Y, 0, 0, keep, room)
-		ritz, images := Mul(Y, V, false), Mul(Y, AV, false)
-		next = NewMatrix(width, n)
-		worst := 0.0
-		for r := range min(width, keep) {
-			floats.AddScaledTo(Row(next, r), Row(images, r), -all[r], Row(ritz, r))
-			if r < k {
-				worst = max(worst, floats.Norm(Row(next, r), 2))
+		keep := width
+		if size == room {
+			keep = max(width, min(room-width, room/2)/width*width)
+		} else if !course.due(products) {
+			continue
+		}
+		ritz, images, all := best(keep)
+		residuals, worst := NewMatrix(width, n), 0.0
+		for r, row := range Rows(residuals) {
+			if floats.AddScaledTo(row, Row(images, r), -all[r], Row(ritz, r)); r < k {
+				worst = max(worst, floats.Norm(row, 2))
 			}
 		}
-		if room == n || worst <= tolerance*max(math.Abs(all[0]), math.Abs(all[room-1])) {
+		goal := tolerance * max(math.Abs(all[0]), math.Abs(all[size-1]))
+		if size == n || worst <= goal {
 			return all[:k], View(ritz, 0, 0, k, n), nil
 		}
-		copy(V.Data, ritz.Data)
-		copy(AV.Data, images.Data)
-		clear(T.Data)
-		for i, value := range all[:keep] {
-			Row(T, i)[i] = value
+		if course.note(products, math.Log(worst/goal)); size == room {
+			copy(V.Data, ritz.Data)
+			copy(AV.Data, images.Data)
+			clear(T.Data)
+			for i, value := range all[:keep] {
+				Row(T, i)[i] = value
+			}
+			next, size = residuals, keep
 		}
-		size = keep
 	}
 	return nil, Matrix{}, ErrNoConvergence
+}
+
+// convergence predicts when the residuals are next worth measuring.
+type convergence struct {
+	at, wait int
+	left     float64 // the logarithm of the residual over its goal
+}
+
+func (c *convergence) due(products int) bool { return products >= max(c.at+c.wait, 4) }
+
+func (c *convergence) note(products int, left float64) {
+	wait := 3.0
+	if c.at > 0 && left < c.left {
+		wait = min(math.Ceil(0.8*left*float64(products-c.at)/(c.left-left)), 1+float64(products)/2)
+	}
+	*c = convergence{products, int(wait), left}
+}
+
+// dots returns ABᵀ for a few long rows, which are not worth packing.
+func dots(A, B Matrix) Matrix {
+	if A.Rows >= simd.TileColumns {
+		return Mul(A, B, true)
+	}
+	C := NewMatrix(A.Rows, B.Rows)
+	parallel.ForSized(B.Rows, 4*len(C.Data)*A.Cols, func(j int) {
+		for i := range A.Rows {
+			Row(C, i)[j] = simd.Dot(Row(A, i), Row(B, j))
+		}
+	})
+	return C
 }
 
 // extend appends to the first size rows of V, which are orthonormal, what is
@@ -79,7 +117,7 @@ func extend(V Matrix, size int, B Matrix, random *rand.Rand) {
 		for r := range block.Rows {
 			normalize(Row(block, r), random)
 		}
-		AddMul(block, -1, Mul(block, old, true), old, false)
+		AddMul(block, -1, dots(block, old), old, false)
 		for r := range block.Rows {
 			row := Row(block, r)
 			for q := range r {

@@ -59,7 +59,7 @@ func same(t *testing.T, what string, got Matrix, want mat.Matrix) {
 
 func TestAgainstGonum(t *testing.T) {
 	for _, path := range simd.Paths() {
-		for _, n := range []int{1, 2, 7, 96, 97, 301} {
+		for _, n := range []int{1, 2, 7, 8, 9, 17, 96, 97, 192, 301} {
 			t.Run(fmt.Sprint(path, n), func(t *testing.T) {
 				defer simd.Use(path)()
 				s, want := positive(n)
@@ -105,6 +105,22 @@ func TestAgainstGonum(t *testing.T) {
 	}
 }
 
+// The matrix min(i, j), counted from 1, has its eigenvalues in closed form.
+func TestEigenvaluesOfALargeMatrix(t *testing.T) {
+	for _, n := range []int{255, 513, 800, 1030} {
+		s, want := NewSym(n), make([]float64, n)
+		for i := range n {
+			for j := range s.Row(i) {
+				s.Row(i)[j] = float64(j + 1)
+			}
+			want[i] = 1 / square(2*math.Sin(float64(2*i+1)*math.Pi/float64(4*n+2)))
+		}
+		if worst := floats.Distance(Eigenvalues(s, nil), want, math.Inf(1)); !(worst < 1e-14*want[0]) {
+			t.Errorf("n = %d: an eigenvalue is off by %g of the largest", n, worst/want[0])
+		}
+	}
+}
+
 func TestCholeskyRefusesAnIndefiniteMatrix(t *testing.T) {
 	s, _ := positive(200)
 	s.Row(150)[150] = -1
@@ -133,12 +149,12 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 	var results [2][]float64
 	for i, cores := range []int{1, 5} {
 		runtime.GOMAXPROCS(cores)
-		s, _ := positive(600)
-		results[i] = slices.Concat(Eigenvalues(s, nil), s.Mul(random(9, 600)).Data)
+		s, _ := positive(1100)
+		results[i] = slices.Concat(Eigenvalues(s, nil), s.Mul(random(9, 1100)).Data)
 		if err := Cholesky(s, nil); err != nil {
 			t.Fatal(err)
 		}
-		results[i] = append(results[i], s.Row(599)...)
+		results[i] = append(results[i], s.Row(1099)...)
 	}
 	if !slices.Equal(results[0], results[1]) {
 		t.Error("one core and five give different bits")

@@ -3,8 +3,6 @@ package linalg
 import (
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/pairwise"
 	"github.com/kernelbook/kernelbook/internal/parallel"
@@ -30,19 +28,39 @@ func Rows(m Matrix) [][]float64 {
 // Transpose returns a new matrix that holds mᵀ.
 func Transpose(m Matrix) Matrix {
 	t := NewMatrix(m.Cols, m.Rows)
-	transposeInto(t, m)
+	TransposeInto(t, m)
 	return t
 }
 
-func transposeInto(dst, m Matrix) {
-	for i0 := 0; i0 < m.Rows; i0 += 32 {
-		for j := range m.Cols {
-			out := Row(dst, j)
-			for i := i0; i < min(i0+32, m.Rows); i++ {
-				out[i] = m.Data[i*m.Stride+j]
+// TransposeInto sets dst to mᵀ.
+func TransposeInto(dst, m Matrix) {
+	const width = 64 // so many rows of dst stay in the cache while they are filled
+	for j0 := 0; j0 < m.Cols; j0 += width {
+		j1, i := min(m.Cols, j0+width), 0
+		for ; i+4 <= m.Rows; i += 4 {
+			a := Row(m, i)[j0:j1]
+			b, c, d := Row(m, i+1)[j0:][:len(a)], Row(m, i+2)[j0:][:len(a)], Row(m, i+3)[j0:][:len(a)]
+			for j := range a {
+				four := (*[4]float64)(dst.Data[(j0+j)*dst.Stride+i:])
+				four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
+			}
+		}
+		for ; i < m.Rows; i++ {
+			for j, v := range Row(m, i)[j0:j1] {
+				dst.Data[(j0+j)*dst.Stride+i] = v
 			}
 		}
 	}
+}
+
+// AddRows adds Σₖ weight[k]·rows[k] to y.
+func AddRows(y []float64, rows [][]float64, weight []float64) {
+	bands := max(2, len(y)/2048) &^ 1
+	width := (len(y)/bands + 8) &^ 7
+	parallel.ForSized(bands, 4*len(y)*len(rows), func(band int) {
+		from := min(len(y), band*width)
+		simd.Combine(weight, rows, from, y[from:min(len(y), from+width)])
+	})
 }
 
 // packColumns lays out the columns of B in buffer.
@@ -115,83 +133,13 @@ func (s *Sym) AddOuter(α float64, A Matrix, poll Poll) {
 			panels := pairwise.Pack(Rows(View(A, j, k, min(band, s.N-j), d)), buffer[:])
 			for b := j / Stripe; b < s.Stripes(); b++ {
 				S := s.Stripe(b)
-				addPanels(View(S, 0, j, S.Rows, min(band, S.Cols-j)), α, View(A, b*Stripe, k, S.Rows, d), panels)
+				for i := 0; i < S.Rows; i += simd.TileColumns { // each strip stops at the diagonal
+					r := min(simd.TileColumns, S.Rows-i)
+					addPanels(View(S, i, j, r, min(band, b*Stripe+i+r-j)), α, View(A, b*Stripe+i, k, r, d), panels)
+				}
 			}
 		}
 	})
 }
 
 func square(v float64) float64 { return v * v }
-
-// parts is how many ways a product with a Sym is split. Each part has its own
-// sum, so the count must not follow the number of cores.
-const parts = 8
-
-// MulVec sets dst = Sx.
-func (s *Sym) MulVec(dst, x []float64) { s.sweep(dst, x, nil, nil, make([]float64, parts*len(x))) }
-
-// sweep subtracts vwᵀ + wvᵀ, unless v is nil, from the leading block of s that
-// is as large as x, and sets dst to that block times x.
-func (s *Sym) sweep(dst, x, v, w, scratch []float64) {
-	n := len(x)
-	count := min(parts, 1+n/256)
-	parallel.ForSized(count, 16*n*n, func(part int) {
-		y := scratch[part*n:][:n]
-		clear(y)
-		for i0 := part * 32; i0 < n; i0 += count * 32 {
-			b := i0 / Stripe
-			S := s.Stripe(b)
-			for i := i0; i < min(i0+32, n); i += 4 {
-				simd.Symmetric(S.Data[(i-b*Stripe)*S.Stride:], S.Stride, i, min(4, n-i), x, y, v, w)
-			}
-		}
-	})
-	copy(dst, scratch[:n])
-	for part := 1; part < count; part++ {
-		simd.Axpy(1, scratch[part*n:][:n], dst)
-	}
-}
-
-// Mul returns BS: each row of B multiplied by s.
-func (s *Sym) Mul(B Matrix) Matrix {
-	out := NewMatrix(B.Rows, s.N)
-	if B.Rows <= 3 || s.N <= Stripe {
-		for r := range B.Rows {
-			s.MulVec(Row(out, r), Row(B, r))
-		}
-		return out
-	}
-	packed := pairwise.Pack(Rows(B), nil)
-	sums := make([]Matrix, min(parts, s.Stripes()))
-	parallel.ForSized(len(sums), s.N*s.N*B.Rows, func(part int) {
-		sum, square := NewMatrix(B.Rows, s.N), NewMatrix(Stripe, Stripe)
-		for b := part; b < s.Stripes(); b += len(sums) {
-			S, i := s.Stripe(b), b*Stripe
-			own, mirrored := View(B, 0, i, B.Rows, S.Rows), NewMatrix(S.Rows, B.Rows)
-			// Each square is used both as rows and as columns while it is in the cache.
-			for j := 0; j < i; j += Stripe {
-				left, columns := View(S, 0, j, S.Rows, Stripe), packed
-				columns.Data = columns.Data[j*columns.Stride:]
-				addPanels(mirrored, 1, left, columns)
-				addPanels(View(sum, 0, j, B.Rows, Stripe), 1, own, inPlace(left))
-			}
-			s.mirror(square, b)
-			addPanels(View(sum, 0, i, B.Rows, S.Rows), 1, own, inPlace(square))
-			for r := range B.Rows {
-				for k := range S.Rows {
-					Row(sum, r)[i+k] += mirrored.Data[k*mirrored.Stride+r]
-				}
-			}
-		}
-		sums[part] = sum
-	})
-	for _, sum := range sums {
-		floats.Add(out.Data, sum.Data)
-	}
-	return out
-}
-
-// inPlace reads m as panels without packing it. Its width is a multiple of theirs.
-func inPlace(m Matrix) simd.Panels {
-	return simd.Panels{Data: m.Data, Stride: m.Stride, Step: simd.TileColumns}
-}

@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
 	"github.com/kernelbook/kernelbook/internal/parallel"
@@ -16,6 +17,7 @@ const Stripe = 96
 type Sym struct {
 	N    int
 	data []float64
+	size int // the N that it was laid out for
 }
 
 // stride returns the distance between the rows of stripe b. The extra cache
@@ -33,8 +35,11 @@ func offset(b int) int { return Stripe * (Stripe*b*(b+1)/2 + 8*b) }
 // NewSym returns an n×n matrix of zeros.
 func NewSym(n int) *Sym {
 	b := n / Stripe
-	return &Sym{N: n, data: mem.Floats(offset(b) + n%Stripe*stride(n, b))}
+	return &Sym{N: n, size: n, data: mem.Floats(offset(b) + n%Stripe*stride(n, b))}
 }
+
+// leading returns the first n rows and columns, sharing their storage.
+func (s *Sym) leading(n int) *Sym { return &Sym{N: n, data: s.data, size: s.size} }
 
 // SymBytes returns the size of NewSym(n), or a little more.
 func SymBytes(n int) float64 { return 4 * float64(n) * (float64(n) + 2*Stripe + 16) }
@@ -45,14 +50,14 @@ func (s *Sym) Stripes() int { return blocks(s.N, Stripe) }
 // Stripe returns stripe b, sharing its storage.
 func (s *Sym) Stripe(b int) Matrix {
 	end := min(Stripe*(b+1), s.N)
-	rows, ld := end-Stripe*b, stride(s.N, b)
+	rows, ld := end-Stripe*b, stride(s.size, b)
 	return Matrix{Rows: rows, Cols: end, Stride: ld, Data: s.data[offset(b):][:rows*ld]}
 }
 
 // Row returns entries 0 to i of row i, sharing their storage.
 func (s *Sym) Row(i int) []float64 {
 	b := i / Stripe
-	return s.data[offset(b)+i%Stripe*stride(s.N, b):][: i+1 : i+1]
+	return s.data[offset(b)+i%Stripe*stride(s.size, b):][: i+1 : i+1]
 }
 
 // At returns entry (i, j) of the symmetric matrix.
@@ -87,15 +92,18 @@ func (s *Sym) Diagonal() []float64 {
 }
 
 // MaxAbs returns the largest magnitude of an entry.
-func (s *Sym) MaxAbs() (largest float64) {
-	for i := range s.N {
-		for _, v := range s.Row(i) {
-			if a := math.Abs(v); a > largest {
-				largest = a
+func (s *Sym) MaxAbs() float64 {
+	largest := make([]float64, s.N+1)
+	s.EachRow(func(i int, row []float64) {
+		top := 0.0
+		for _, v := range row {
+			if a := math.Abs(v); a > top {
+				top = a
 			}
 		}
-	}
-	return largest
+		largest[i] = top
+	})
+	return slices.Max(largest)
 }
 
 // Map returns a matrix of s's size whose rows, up to the diagonal, are written
@@ -116,14 +124,16 @@ func (s *Sym) EachRow(f func(i int, row []float64)) {
 }
 
 // Dense returns both triangles in a new matrix.
-func (s *Sym) Dense() Matrix {
-	dst := NewMatrix(s.N, s.N)
+func (s *Sym) Dense() Matrix { return s.DenseInto(NewMatrix(s.N, s.N)) }
+
+// DenseInto writes both triangles to dst, and returns it.
+func (s *Sym) DenseInto(dst Matrix) Matrix {
 	s.eachStripe(func(b int) {
 		S, i := s.Stripe(b), b*Stripe
 		for r := range S.Rows {
 			copy(Row(dst, i+r), Row(S, r)[:i])
 		}
-		transposeInto(View(dst, 0, i, i, S.Rows), View(S, 0, 0, S.Rows, i))
+		TransposeInto(View(dst, 0, i, i, S.Rows), View(S, 0, 0, S.Rows, i))
 		s.mirror(View(dst, i, i, S.Rows, S.Rows), b)
 	})
 	return dst

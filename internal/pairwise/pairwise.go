@@ -135,10 +135,12 @@ func (c *Columns) fill(op simd.Op, α float64, dst []float64, ld int, X *Sample,
 	if j0%Align != 0 {
 		panic("pairwise: unaligned block")
 	}
-	const depth = 128       // a panel this deep fits the first-level cache
+	const deepest = 128     // a panel this deep fits the first-level cache
 	const cached = 24 << 10 // floats of the columns that stay in the second-level cache while X goes by
 	length := c.panels.Step / Align
-	width := Align * (cached / Align / min(max(length, 1), depth))
+	passes := max(1, (length+deepest-1)/deepest)
+	depth := max(1, (length+passes-1)/passes)
+	width := Align * (cached / Align / depth)
 	var group [simd.TileRows][]float64
 	for j := j0; j < j1; j += width {
 		for k := 0; k < max(length, 1); k += depth {

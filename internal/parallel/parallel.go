@@ -19,9 +19,9 @@ func For(n int, task func(i int)) {
 }
 
 // ForSized is For, but stays on the caller's goroutine when the whole work,
-// counted in vectorised multiplications, is too little to wake another core for.
+// counted in vectorised multiplications, is too little to share.
 func ForSized(n, work int, task func(i int)) {
-	if work >= 1<<21 {
+	if work >= 1<<18 {
 		For(n, task)
 		return
 	}
@@ -40,42 +40,68 @@ func ForWorker(n int, task func(worker, i int)) {
 		}
 		return
 	}
-	var (
-		next     atomic.Int64
-		wg       sync.WaitGroup
-		mu       sync.Mutex
-		failedAt = n
-		failure  any
-	)
-	work := func(worker int) {
-		i := 0
-		defer func() {
-			if i >= n {
-				return
-			}
-			r := recover()
-			next.Store(int64(n))
-			mu.Lock()
-			defer mu.Unlock()
-			if i < failedAt {
-				failedAt, failure = i, r
-			}
-		}()
-		for i = int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-			task(worker, i)
-		}
-	}
+	j := &job{n: n, task: task, failedAt: n, left: make(chan struct{})}
+	j.present.Store(1)
 	for w := 1; w < workers; w++ {
-		wg.Go(func() { work(w) })
+		start(func() {
+			if j.join() {
+				j.work(w)
+			}
+		})
 	}
 	func() {
-		defer wg.Wait() // even if a task ends this goroutine
-		work(0)
+		defer j.wait() // even if a task ends this goroutine
+		j.work(0)
 	}()
 	switch {
-	case failure != nil:
-		panic(failure)
-	case failedAt < n:
+	case j.failure != nil:
+		panic(j.failure)
+	case j.failedAt < n:
 		runtime.Goexit() // the task called it, as testing.T.Fatal does
 	}
+}
+
+// job is one call of ForWorker.
+type job struct {
+	n       int
+	task    func(worker, i int)
+	next    atomic.Int64
+	present atomic.Int32  // workers; once there are none, none may join
+	left    chan struct{} // closed by the last to leave
+
+	mu       sync.Mutex
+	failedAt int
+	failure  any
+}
+
+// join admits a worker unless the job is over, so nobody waits for one that starts late.
+func (j *job) join() bool { return change(&j.present, +1, func(v int32) bool { return v > 0 }) }
+
+func (j *job) work(worker int) {
+	i := 0
+	defer func() {
+		if i < j.n {
+			j.fail(i, recover())
+		}
+		if j.present.Add(-1) == 0 {
+			close(j.left)
+		}
+	}()
+	for i = int(j.next.Add(1) - 1); i < j.n; i = int(j.next.Add(1) - 1) {
+		j.task(worker, i)
+	}
+}
+
+func (j *job) fail(i int, failure any) {
+	j.next.Store(int64(j.n))
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if i < j.failedAt {
+		j.failedAt, j.failure = i, failure
+	}
+}
+
+func (j *job) wait() {
+	spin(func() bool { return j.present.Load() == 0 })
+	<-j.left
 }

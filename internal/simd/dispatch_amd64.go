@@ -55,6 +55,32 @@ func axpyFront(a float64, x, y []float64) int {
 	return done
 }
 
+func axpy4Front(weights []float64, rows [][]float64, from int, y []float64) int {
+	path, done := front(len(y))
+	_ = weights[3]
+	for _, row := range rows[:4] {
+		_ = row[from:len(row):len(row)][:done]
+	}
+	switch path {
+	case AVX512:
+		axpy4AVX512(done, &weights[0], &rows[0], from, &y[0])
+	case AVX2:
+		axpy4AVX2(done, &weights[0], &rows[0], from, &y[0])
+	}
+	return done
+}
+
+func subtractFront(dst, x, theirs []float64, own float64) int {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		subtractAVX512(done, &dst[0], &x[0], &theirs[0], own)
+	case AVX2:
+		subtractAVX2(done, &dst[0], &x[0], &theirs[0], own)
+	}
+	return done
+}
+
 func expandFront(x, norms []float64, own, share float64) (done int, least float64) {
 	path, done := front(len(x))
 	switch path {
@@ -100,14 +126,10 @@ func tilesAssembly(op Op, α float64, rows *[TileRows][]float64, b Panels, add b
 		productsAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
 	case current == AVX512:
 		distancesAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+	case current == AVX2 && op == Products:
+		productsAVX2(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
 	case current == AVX2:
-		for r := 0; r < TileRows; r += 4 {
-			if op == Products {
-				productsAVX2(k, &rows[r], &b.Data[0], 8*b.Stride, 8*b.Step, &c[r*ldc], 8*ldc, panels, α, adding)
-			} else {
-				distancesAVX2(k, &rows[r], &b.Data[0], 8*b.Stride, 8*b.Step, &c[r*ldc], 8*ldc, panels, α, adding)
-			}
-		}
+		distancesAVX2(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
 	}
 	return current != Go
 }
@@ -135,4 +157,17 @@ func symmetricFront(a []float64, lda, first int, x, y, v, w []float64, dots *[4]
 		reflectAVX2(done, &a[0], lda, &x[0], &y[0], &v[0], &w[0], &own, dots)
 	}
 	return done
+}
+
+func bothWaysFront(rows, columns int, a []float64, lda int, X, Y, ownX, ownY []float64) int {
+	if rows &^= 3; current == Go || rows == 0 || columns == 0 || columns%8 != 0 {
+		return 0
+	}
+	_ = a[(rows-1)*lda+columns-1]
+	if current == AVX512 {
+		bothWaysAVX512(rows, columns, &a[0], 8*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
+	} else {
+		bothWaysAVX2(rows, columns, &a[0], 8*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
+	}
+	return rows
 }

@@ -13,6 +13,10 @@ func axpyFront(float64, []float64, []float64) int { return 0 }
 func expFront(_, _ []float64, _ float64) int      { return 0 }
 func peak(int) float64                            { return 0 }
 
+func axpy4Front([]float64, [][]float64, int, []float64) int { return 0 }
+
+func subtractFront(_, _, _ []float64, _ float64) int { return 0 }
+
 func expandFront(_, _ []float64, _, _ float64) (int, float64) { return 0, 0 }
 
 func tilesAssembly(Op, float64, *[TileRows][]float64, Panels, bool, []float64, int, int) bool {
@@ -20,3 +24,5 @@ func tilesAssembly(Op, float64, *[TileRows][]float64, Panels, bool, []float64, i
 }
 
 func symmetricFront(_ []float64, _, _ int, _, _, _, _ []float64, _ *[4]float64) int { return 0 }
+
+func bothWaysFront(_, _ int, _ []float64, _ int, _, _, _, _ []float64) int { return 0 }

@@ -111,27 +111,3 @@ func twoByFour(op Op, x, y, b []float64, at, stride int) [8]float64 {
 }
 
 func square(v float64) float64 { return v * v }
-
-// Symmetric takes rows first, first+1, … of a symmetric matrix A through the
-// product y += Ax. There are at most four; they lie lda apart in a, and hold
-// the lower triangle. If v is not nil, vwᵀ + wvᵀ is first subtracted from
-// them, in the same pass over memory.
-func Symmetric(a []float64, lda, first, count int, x, y, v, w []float64) {
-	var dots [4]float64
-	done := 0
-	if count == 4 {
-		done = symmetricFront(a, lda, first, x, y, v, w, &dots)
-	}
-	for r := range count {
-		i := first + r
-		row, dot := a[r*lda:][:i+1], dots[r]
-		for j := done; v != nil && j <= i; j++ {
-			row[j] -= v[i]*w[j] + w[i]*v[j]
-		}
-		for j := done; j < i; j++ {
-			dot += row[j] * x[j]
-			y[j] += row[j] * x[i]
-		}
-		y[i] += dot + row[i]*x[i]
-	}
-}

@@ -15,6 +15,12 @@ func sumAVX2(n int, x *float64, y *float64) float64
 func axpyAVX2(n int, alpha float64, x *float64, y *float64)
 
 //go:noescape
+func axpy4AVX2(n int, weights *float64, rows *[]float64, from int, y *float64)
+
+//go:noescape
+func subtractAVX2(n int, dst *float64, x *float64, theirs *float64, own float64)
+
+//go:noescape
 func expandAVX2(n int, x *float64, norms *float64, own float64, share float64) float64
 
 //go:noescape
@@ -32,6 +38,9 @@ func symvAVX2(n int, a *float64, lda int, x *float64, y *float64, v *float64, w 
 //go:noescape
 func reflectAVX2(n int, a *float64, lda int, x *float64, y *float64, v *float64, w *float64, own *[12]float64, dots *[4]float64)
 
+//go:noescape
+func bothWaysAVX2(rows int, columns int, a *float64, lda int, x *float64, y *float64, ownX *float64, ownY *float64)
+
 func peakAVX2(n int)
 
 //go:noescape
@@ -45,6 +54,12 @@ func sumAVX512(n int, x *float64, y *float64) float64
 
 //go:noescape
 func axpyAVX512(n int, alpha float64, x *float64, y *float64)
+
+//go:noescape
+func axpy4AVX512(n int, weights *float64, rows *[]float64, from int, y *float64)
+
+//go:noescape
+func subtractAVX512(n int, dst *float64, x *float64, theirs *float64, own float64)
 
 //go:noescape
 func expandAVX512(n int, x *float64, norms *float64, own float64, share float64) float64
@@ -63,5 +78,8 @@ func symvAVX512(n int, a *float64, lda int, x *float64, y *float64, v *float64, 
 
 //go:noescape
 func reflectAVX512(n int, a *float64, lda int, x *float64, y *float64, v *float64, w *float64, own *[12]float64, dots *[4]float64)
+
+//go:noescape
+func bothWaysAVX512(rows int, columns int, a *float64, lda int, x *float64, y *float64, ownX *float64, ownY *float64)
 
 func peakAVX512(n int)

@@ -46,6 +46,28 @@ func TestVectorRoutines(t *testing.T) {
 			if Axpy(3, x, y); !slices.Equal(y, want) {
 				t.Fatalf("n = %d: Axpy gave %v, want %v", n, y, want)
 			}
+			rows, weights := make([][]float64, n%11), draw(n%11)
+			for k := range rows {
+				rows[k] = draw(3 + n)
+				floats.AddScaled(want, weights[k], rows[k][3:])
+			}
+			if Combine(weights, rows, 3, y); !slices.Equal(y, want) {
+				t.Fatalf("n = %d: Combine gave %v, want %v", n, y, want)
+			}
+			floats.Sub(want, x)
+			floats.AddConst(-2, want)
+			if Subtract(y, y, 2, x); !slices.Equal(y, want) {
+				t.Fatalf("n = %d: Subtract gave %v, want %v", n, y, want)
+			}
+			floats.Add(want, x)
+			floats.AddConst(20, want)
+			cancels := false
+			for i, v := range want {
+				cancels = cancels || v < -8*(x[i]+20)
+			}
+			if got := Expand(y, x, 20, -8); got != cancels || !slices.Equal(y, want) {
+				t.Fatalf("n = %d: Expand gave %v and %v, want %v and %v", n, y, got, want, cancels)
+			}
 			for i := range n {
 				bad := slices.Clone(x)
 				bad[i] = math.Inf(1)
@@ -103,6 +125,25 @@ func TestMultiply(t *testing.T) {
 				if Multiply(op, 2, rows, b, add, c, n+1, n); !slices.Equal(c, want) {
 					t.Fatalf("shape %v, variant %d: got %v, want %v", shape, variant, c, want)
 				}
+			}
+		}
+	})
+}
+
+func TestBothWays(t *testing.T) {
+	eachPath(t, func(t *testing.T, draw func(int) []float64) {
+		for _, shape := range [][2]int{{1, 8}, {4, 8}, {7, 24}, {12, 40}} {
+			m, n := shape[0], shape[1]
+			a, flat := draw(m*(n+1)), [][]float64{draw(8 * n), draw(8 * n), draw(8 * m), draw(8 * m)}
+			wantY, wantOwn := slices.Clone(flat[1]), slices.Clone(flat[3])
+			for i := range m {
+				for j, v := range a[i*(n+1):][:n] {
+					floats.AddScaled(wantOwn[8*i:][:8], v, flat[0][8*j:][:8])
+					floats.AddScaled(wantY[8*j:][:8], v, flat[2][8*i:][:8])
+				}
+			}
+			if BothWays(a, n+1, flat[0], flat[1], flat[2], flat[3]); !slices.Equal(flat[1], wantY) || !slices.Equal(flat[3], wantOwn) {
+				t.Fatalf("shape %v: got %v and %v, want %v and %v", shape, flat[1], flat[3], wantY, wantOwn)
 			}
 		}
 	})

@@ -55,6 +55,29 @@ func Axpy(a float64, x, y []float64) {
 	}
 }
 
+// Combine adds Σₖ weights[k]·rows[k][from:] to y. It gives the bits of an Axpy
+// for each row, in fewer passes over y.
+func Combine(weights []float64, rows [][]float64, from int, y []float64) {
+	for k, done := 0, 0; k < len(rows); k++ {
+		if k%4 == 0 {
+			if done = 0; k+4 <= len(rows) {
+				done = axpy4Front(weights[k:], rows[k:], from, y)
+			}
+		}
+		if done < len(y) {
+			Axpy(weights[k], rows[k][from+done:from+len(y)], y[done:])
+		}
+	}
+}
+
+// Subtract sets dstᵢ = xᵢ − (own + theirsᵢ). dst may be x.
+func Subtract(dst, x []float64, own float64, theirs []float64) {
+	dst, theirs = dst[:len(x)], theirs[:len(x)]
+	for i := subtractFront(dst, x, theirs, own); i < len(x); i++ {
+		dst[i] = x[i] - (own + theirs[i])
+	}
+}
+
 // Expand adds normsᵢ + own to xᵢ, and reports whether any result is less than
 // the given share of what was added. All the numbers are finite.
 func Expand(x, norms []float64, own, share float64) (cancelled bool) {

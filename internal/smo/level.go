@@ -3,6 +3,8 @@ package smo
 import (
 	"math"
 	"slices"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // level is the programme in some of the variables, the others held still.
@@ -46,18 +48,10 @@ func (l *level) restrict(chosen []int) *level {
 	split, _ := slices.BinarySearch(chosen, l.groups[0].to)
 	return &level{
 		rows: l.rows.restrict(chosen), epsilon: l.epsilon, groups: groupsOf(len(chosen), split),
-		beta: pick(l.beta, chosen), g: pick(l.g, chosen),
-		up: pick(l.up, chosen), down: pick(l.down, chosen),
-		lower: pick(l.lower, chosen), upper: pick(l.upper, chosen), diag: pick(l.diag, chosen),
+		beta: seq.Pick(l.beta, chosen), g: seq.Pick(l.g, chosen),
+		up: seq.Pick(l.up, chosen), down: seq.Pick(l.down, chosen),
+		lower: seq.Pick(l.lower, chosen), upper: seq.Pick(l.upper, chosen), diag: seq.Pick(l.diag, chosen),
 	}
-}
-
-func pick[T any](from []T, at []int) []T {
-	out := make([]T, len(at))
-	for k, i := range at {
-		out[k] = from[i]
-	}
-	return out
 }
 
 // set changes βᵢ and its offsets, but not the residual.

@@ -6,8 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
@@ -96,7 +98,7 @@ func (r *run) newFace(l *level, free []int) *face {
 		f.pivot[a] += m
 	}
 	f.variables = append(f.variables, pivots...)
-	f.beta = pick(l.beta, f.variables)
+	f.beta = seq.Pick(l.beta, f.variables)
 	return f
 }
 
@@ -134,10 +136,10 @@ func (f *face) minimise(poll func()) (cutShort bool) {
 			d[f.pivot[a]] -= d[a]
 			hd[a] = 0
 			if !f.halted[a] {
-				hd[a] = simd.Dot(f.h[a*m:(a+1)*m], d[:m])
+				hd[a] = floats.Dot(f.h[a*m:(a+1)*m], d[:m])
 			}
 		}
-		descent, curvature := simd.Dot(f.slope, d[:m]), simd.Dot(hd, d[:m])
+		descent, curvature := floats.Dot(f.slope, d[:m]), floats.Dot(hd, d[:m])
 		step, blocker := f.reach(d)
 		if curvature > 0 && descent/curvature < step {
 			step, blocker = descent/curvature, -1

@@ -23,6 +23,8 @@ package smo
 import (
 	"math"
 	"slices"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Block writes the kernel's values between the given points and the bound
@@ -33,9 +35,14 @@ type Block func(dst []float64, ld int, rows []int, j0, j1 int)
 // Kernel is the symmetric matrix K, given by blocks. It need not be positive
 // semidefinite: the solver then stops at a stationary point.
 type Kernel struct {
+	Points   []int // the number by which the functions know each row
 	Diagonal []float64
 	Bind     func(columns []int) Block
 	Cost     int // roughly the multiplications in one entry; it decides what is worth keeping
+
+	// AddRows may be nil. If it has a faster way than blocks, it adds
+	// Σₖ weight[k]·K(rows[k], columns[j]) to each g[j] and returns true.
+	AddRows func(g []float64, columns, rows []int, weight []float64) bool
 }
 
 // Problem is one programme. Every lower bound is at most 0 and every upper
@@ -83,9 +90,13 @@ type Solution struct {
 const (
 	roundoff = 0x1p-53
 
-	directSize  = 1024 // a level this small runs SMO itself
+	directSize  = 2048 // a level this small runs SMO itself
 	workingSize = 384  // variables in a working set
-	shrinkShare = 0.6  // shrink when at most this share of a level stays active
+
+	// A level shrinks when at most this share of it stays active. A large one waits
+	// longer, because the smaller level must fill a cache of its own.
+	shrinkShare      = 0.6
+	largeShrinkShare = 0.25
 
 	// Newton steps are a rescue. A programme that SMO solves in fewer iterations than
 	// this ends near where LIBSVM does, with about its number of support vectors.
@@ -93,7 +104,7 @@ const (
 
 	// A smaller level cannot see the variables left out, so it reduces the gap
 	// only by these factors before they are looked at again.
-	workingGain = 0.1
+	workingGain = 0.35
 	shrunkGain  = 0.03
 )
 
@@ -106,7 +117,7 @@ type Solver struct {
 // New returns a solver that keeps at most about cacheBytes of kernel values,
 // beyond a few megabytes for its smallest levels.
 func New(k Kernel, cacheBytes int) *Solver {
-	return &Solver{rows: newRoot(k, cacheBytes/8)}
+	return &Solver{rows: newView(&k, k.Points, cacheBytes/8)}
 }
 
 // Close hands the cache's memory to later solvers.
@@ -131,7 +142,7 @@ func (s *Solver) Solve(p Problem) Solution {
 	r := &run{Problem: p}
 	r.root = newLevel(s.rows, p)
 	if p.Start != nil {
-		r.assign(r.root, s.rows.points, p.Start)
+		r.assign(r.root, seq.UpTo(n), p.Start)
 	}
 	for stalled := false; ; {
 		sol, tol := r.assess()
@@ -212,9 +223,12 @@ func (r *run) poll() {
 // reports whether any variable moved.
 func (r *run) improve(l *level, tol float64) bool {
 	n := len(l.beta)
-	gap := l.gap()
+	gap, share := l.gap(), shrinkShare
+	if n > directSize {
+		share = largeShrinkShare
+	}
 	if n > 64 {
-		if active := l.active(int(shrinkShare * float64(n))); active != nil {
+		if active := l.active(int(share * float64(n))); active != nil {
 			return r.descend(l, active, max(tol, shrunkGain*gap), r.MaxIterations)
 		}
 	}
@@ -238,6 +252,9 @@ func (r *run) improve(l *level, tol float64) bool {
 // until their gap is within tol or the iteration count reaches limit.
 func (r *run) descend(l *level, chosen []int, tol float64, limit int) bool {
 	sub := l.restrict(chosen)
+	if len(chosen) <= workingSize && len(l.beta) > directSize { // nearly every row will be needed
+		sub.rows.loadAll(r.poll)
+	}
 	outer := r.MaxIterations
 	r.MaxIterations = min(limit, outer)
 	for sub.gap() > tol && r.iterations < r.MaxIterations && r.improve(sub, tol) {
@@ -251,8 +268,7 @@ func (r *run) descend(l *level, chosen []int, tol float64, limit int) bool {
 // assign gives variable at[k] of l the value beta[k], updates the residual,
 // and reports whether anything changed.
 func (r *run) assign(l *level, at []int, beta []float64) bool {
-	var changed []int
-	var by []float64
+	changed, by := make([]int, 0, len(at)), make([]float64, 0, len(at))
 	for k, i := range at {
 		if beta[k] != l.beta[i] {
 			changed, by = append(changed, i), append(by, l.beta[i]-beta[k])
@@ -260,5 +276,5 @@ func (r *run) assign(l *level, at []int, beta []float64) bool {
 		}
 	}
 	l.rows.accumulate(l.g, changed, by, r.poll)
-	return changed != nil
+	return len(changed) > 0
 }

@@ -1,10 +1,15 @@
 package smo
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/kernelbook/kernelbook/internal/simd"
+)
 
 // rowBatch is how many rows are computed together when SMO needs a new one:
 // those of the worst offenders are likely to be needed next.
-const rowBatch = 12
+const rowBatch = 2 * simd.TileRows
 
 // sweep runs up to count iterations of SMO on a small level, stopping early
 // once its gap is within tol. It reports whether any variable moved.
@@ -82,9 +87,21 @@ func (l *level) advance(tops *[2]entry, ki, kj []float64, s float64) {
 // row returns row i of a small level's matrix.
 func (r *run) row(l *level, i int) []float64 {
 	v := l.rows
-	if v.row[i] == nil && !v.inherit(i) {
-		r.poll()
-		v.load(append(l.offenders(rowBatch, func(k int) bool { return k == i || v.row[k] != nil }), i))
+	if v.row[i] != nil {
+		return v.row[i]
 	}
+	if from, _ := v.source(i); from != nil {
+		v.place(i)
+		v.inherit(i)
+		return v.row[i]
+	}
+	r.poll()
+	batch := append(make([]int, 0, rowBatch), i)
+	for _, k := range l.offenders(rowBatch, func(k int) bool { from, _ := v.source(k); return v.row[k] != nil || from != nil }) {
+		if len(batch) < rowBatch && !slices.Contains(batch, k) {
+			batch = append(batch, k)
+		}
+	}
+	v.load(batch)
 	return v.row[i]
 }

@@ -25,7 +25,7 @@ func (l *level) workingSet() []int {
 // evenly from those that most want to rise and to fall in each group. One may
 // be listed twice.
 func (l *level) offenders(count int, skip func(i int) bool) []int {
-	var found []int
+	found := make([]int, 0, count)
 	each := max(1, count/(2*len(l.groups)))
 	for _, s := range l.groups {
 		rising, falling := newRanking(each), newRanking(each)

@@ -11,12 +11,15 @@ func main() {
 	for _, s := range asmgen.Sets {
 		reductions(s)
 		axpy(s)
+		axpy4(s)
+		subtract(s)
 		expand(s)
 		exp(s)
 		tiles(s, "products", false)
 		tiles(s, "distances", true)
 		symmetric(s, "symv", false)
 		symmetric(s, "reflect", true)
+		bothWays(s)
 		peak(s)
 	}
 	b.Generate()

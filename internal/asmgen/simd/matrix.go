@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	b "github.com/mmcloughlin/avo/build"
 	op "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -8,138 +10,126 @@ import (
 	a "github.com/kernelbook/kernelbook/internal/asmgen"
 )
 
-const sliceBytes = 24
+const (
+	sliceBytes  = 24
+	tileRows    = 8
+	tileColumns = 24
+)
 
-// tiles multiplies as many rows as a vector has lanes by panels of 24 columns,
-// three vectors of columns at a time. Strides are in bytes, and k ≥ 1.
+// tiles multiplies eight rows by panels of 24 columns. Strides are in bytes, and k ≥ 1.
 func tiles(s a.ISA, name string, distance bool) {
 	s.Func(name, "func(k int, rows *[]float64, right *float64, ldb, step int, out *float64, ldc, panels int, alpha float64, add int)")
-	list := a.Arg("rows")
-	rows := make([]reg.Register, s.Lanes)
-	for r := range rows {
-		rows[r] = b.GP64()
-		b.MOVQ(op.Mem{Base: list, Disp: r * sliceBytes}, rows[r])
-	}
-	sums := 3 * s.Lanes
-	sum := func(r, v int) reg.Register { return s.V(3*r + v) }
-	k := a.Arg("k")
-
 	b.Label("panel")
-	for part := range 8 / s.Lanes {
-		label := func(name string) string { return name + string(rune('0'+part)) }
-		column := func(p reg.Register, v int) op.Mem { return op.Mem{Base: p, Disp: (3*part + v) * s.Bytes()} }
-		eachOutput := func(do func(r, v int, at op.Mem)) {
-			out := a.Arg("out")
-			for r := range rows {
-				for v := range 3 {
-					do(r, v, column(out, v))
-				}
-				b.ADDQ(a.Place("ldc"), out)
-			}
+	for column := 0; column < tileColumns; column += 3 * s.Lanes {
+		for row := 0; row < tileRows; row += s.Lanes {
+			tile{s, distance, row, column}.write()
 		}
-		eachOutput(func(r, v int, at op.Mem) {
-			b.PREFETCHT0(at)
-			s.Zero(3*r + v)
-		})
-		right, ldb, i := a.Arg("right"), a.Arg("ldb"), a.Counter()
-		b.Label(label("depth"))
-		inMemory := distance && !s.Wide() // AVX2 has no registers left for the columns
-		for v := 0; v < 3 && !inMemory; v++ {
-			b.VMOVUPD(column(right, v), s.V(sums+1+v))
-		}
-		for r, row := range rows {
-			x := s.V(sums)
-			b.VBROADCASTSD(s.At(row, i, 0), x)
-			for v := range 3 {
-				var z op.Op = s.V(sums + 1 + v)
-				var d op.Op
-				switch {
-				case !distance:
-					b.VFMADD231PD(z, x, sum(r, v))
-					continue
-				case inMemory:
-					z, d = column(right, v), z
-				default:
-					d = s.V(sums + 4 + v)
-				}
-				b.VSUBPD(z, x, d)
-				b.VFMADD231PD(d, d, sum(r, v))
-			}
-		}
-		b.ADDQ(ldb, right)
-		b.INCQ(i)
-		b.CMPQ(i, k)
-		b.JL(op.LabelRef(label("depth")))
-
-		alpha := s.Spread("alpha", sums)
-		b.CMPQ(a.Place("add"), op.U8(0))
-		b.JE(op.LabelRef(label("set")))
-		eachOutput(func(r, v int, at op.Mem) {
-			b.VFMADD213PD(at, alpha, sum(r, v))
-			b.VMOVUPD(sum(r, v), at)
-		})
-		b.JMP(op.LabelRef(label("stored")))
-		b.Label(label("set"))
-		eachOutput(func(r, v int, at op.Mem) {
-			b.VMULPD(alpha, sum(r, v), sum(r, v))
-			b.VMOVUPD(sum(r, v), at)
-		})
-		b.Label(label("stored"))
 	}
 	b.ADDQ(a.Arg("step"), a.Place("right"))
-	b.ADDQ(op.U32(8*24), a.Place("out"))
+	b.ADDQ(op.U32(8*tileColumns), a.Place("out"))
 	b.DECQ(a.Place("panels"))
 	b.JNZ(op.LabelRef("panel"))
 	a.End()
 }
 
-// symmetric takes four rows of a triangle through one pass of a product with
-// x: each row's dot product goes to dots, and its multiple is added to y. With
-// update, a rank-two term is first subtracted from the rows. own holds the
-// rows' own entries of x, v and w.
-func symmetric(s a.ISA, name string, update bool) {
-	s.Func(name, "func(n int, a *float64, lda int, x, y, v, w *float64, own *[12]float64, dots *[4]float64)")
-	n, lda, own, i := a.Arg("n"), a.Arg("lda"), a.Arg("own"), a.Counter()
-	x, y, v, w := a.Arg("x"), a.Arg("y"), a.Arg("v"), a.Arg("w")
-	rows := []reg.Register{a.Arg("a")}
-	for r := 1; r < 4; r++ {
-		rows = append(rows, b.GP64())
-		b.LEAQ(s.At(rows[r-1], lda, 0), rows[r])
+// tile is the part of a panel's product whose sums fit the registers: as many
+// rows as a vector has lanes, by three vectors of columns.
+type tile struct {
+	a.ISA
+	distance    bool
+	row, column int // its first
+}
+
+func (t tile) label(name string) string { return fmt.Sprintf("%s%d_%d", name, t.row, t.column) }
+
+func (t tile) sum(r, v int) reg.Register { return t.V(3*r + v) }
+
+// spare returns the ith register that holds no sum.
+func (t tile) spare(i int) reg.Register { return t.V(3*t.Lanes + i) }
+
+// vector addresses the tile's vth vector of columns, in a row that starts at p.
+func (t tile) vector(p reg.Register, v int) op.Mem {
+	return op.Mem{Base: p, Disp: 8*t.column + v*t.Bytes()}
+}
+
+func (t tile) eachOutput(do func(r, v int, at op.Mem)) {
+	out, ldc := a.Arg("out"), a.Arg("ldc")
+	if t.row > 0 {
+		b.LEAQ(op.Mem{Base: out, Index: ldc, Scale: uint8(t.row)}, out)
 	}
-	s.Zero(0, 1, 2, 3)
-	xs, ys, vs, ws, entry := s.V(4), s.V(5), s.V(6), s.V(7), s.V(8)
-	scalar := func(j int) reg.Register {
-		if s.Wide() {
-			return s.V(16 + j)
+	for r := range t.Lanes {
+		for v := range 3 {
+			do(r, v, t.vector(out, v))
 		}
-		b.VBROADCASTSD(op.Mem{Base: own, Disp: 8 * j}, s.V(9))
-		return s.V(9)
+		b.ADDQ(ldc, out)
 	}
-	for j := 0; j < 12 && s.Wide(); j++ {
-		b.VBROADCASTSD(op.Mem{Base: own, Disp: 8 * j}, s.V(16+j))
-	}
-	a.Loop("columns", i, n, s.Lanes, func() {
-		b.VMOVUPD(s.At(x, i, 0), xs)
-		b.VMOVUPD(s.At(y, i, 0), ys)
-		if update {
-			b.VMOVUPD(s.At(v, i, 0), vs)
-			b.VMOVUPD(s.At(w, i, 0), ws)
+}
+
+func (t tile) write() {
+	t.eachOutput(func(r, v int, at op.Mem) {
+		if v != 1 || t.Wide() {
+			b.PREFETCHT0(at)
 		}
-		for r, row := range rows {
-			b.VMOVUPD(s.At(row, i, 0), entry)
-			if update {
-				b.VFNMADD231PD(scalar(4+r), ws, entry)
-				b.VFNMADD231PD(scalar(8+r), vs, entry)
-				b.VMOVUPD(entry, s.At(row, i, 0))
-			}
-			b.VFMADD231PD(entry, xs, s.V(r))
-			b.VFMADD231PD(scalar(r), entry, ys)
-		}
-		b.VMOVUPD(ys, s.At(y, i, 0))
+		t.Zero(3*r + v)
 	})
-	dots := a.Arg("dots")
+	list, rows := a.Arg("rows"), make([]reg.Register, t.Lanes)
 	for r := range rows {
-		b.VMOVSD(s.Reduce(b.VADDPD, r, 4), op.Mem{Base: dots, Disp: 8 * r})
+		rows[r] = b.GP64()
+		b.MOVQ(op.Mem{Base: list, Disp: (t.row + r) * sliceBytes}, rows[r])
 	}
-	a.End()
+	k, right, ldb, i := a.Arg("k"), a.Arg("right"), a.Arg("ldb"), a.Counter()
+	for _, terms := range []int{4, 1} {
+		a.Loop(t.label(fmt.Sprint("by", terms, "at")), i, k, terms, func() {
+			for ahead := range terms {
+				t.term(rows, i, ahead, right, ldb)
+				b.ADDQ(ldb, right)
+			}
+		})
+	}
+
+	b.VBROADCASTSD(a.Place("alpha"), t.spare(0))
+	b.CMPQ(a.Place("add"), op.U8(0))
+	b.JE(op.LabelRef(t.label("set")))
+	t.eachOutput(func(r, v int, at op.Mem) {
+		b.VFMADD213PD(at, t.spare(0), t.sum(r, v))
+		b.VMOVUPD(t.sum(r, v), at)
+	})
+	b.JMP(op.LabelRef(t.label("stored")))
+	b.Label(t.label("set"))
+	t.eachOutput(func(r, v int, at op.Mem) {
+		b.VMULPD(t.spare(0), t.sum(r, v), t.sum(r, v))
+		b.VMOVUPD(t.sum(r, v), at)
+	})
+	b.Label(t.label("stored"))
+}
+
+// term adds term i+ahead to every sum.
+func (t tile) term(rows []reg.Register, i reg.Register, ahead int, right, ldb reg.Register) {
+	if t.row == 0 { // the tile below then finds the columns in the cache
+		for line := (t.column + 7) / 8; 8*line < t.column+3*t.Lanes; line++ {
+			b.PREFETCHT0(op.Mem{Base: right, Index: ldb, Scale: 8, Disp: 64 * line})
+		}
+	}
+	x, columns := t.spare(0), [3]op.Op{}
+	for v := range columns {
+		if columns[v] = t.vector(right, v); v < 2 || t.Wide() || !t.distance { // AVX2 needs the last register for a difference
+			b.VMOVUPD(columns[v], t.spare(1+v))
+			columns[v] = t.spare(1 + v)
+		}
+	}
+	for r, row := range rows {
+		b.VBROADCASTSD(t.At(row, i, 0).Offset(8*ahead), x)
+		for v, z := range columns {
+			if !t.distance {
+				b.VFMADD231PD(z, x, t.sum(r, v))
+				continue
+			}
+			d := t.spare(3)
+			if t.Wide() {
+				d = t.spare(4)
+			}
+			b.VSUBPD(z, x, d)
+			b.VFMADD231PD(d, d, t.sum(r, v))
+		}
+	}
 }

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"math"
-
 	b "github.com/mmcloughlin/avo/build"
 	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 
 	a "github.com/kernelbook/kernelbook/internal/asmgen"
 )
@@ -49,6 +48,41 @@ func axpy(s a.ISA) {
 	a.End()
 }
 
+// axpy4 adds multiples of four rows to y, one after the other.
+func axpy4(s a.ISA) {
+	s.Func("axpy4", "func(n int, weights *float64, rows *[]float64, from int, y *float64)")
+	n, weights, list, from, y, i := a.Arg("n"), a.Arg("weights"), a.Arg("rows"), a.Arg("from"), a.Arg("y"), a.Counter()
+	var rows [4]reg.Register
+	for r := range rows {
+		rows[r] = b.GP64()
+		b.MOVQ(op.Mem{Base: list, Disp: r * sliceBytes}, rows[r])
+		b.LEAQ(s.At(rows[r], from, 0), rows[r])
+		b.VBROADCASTSD(op.Mem{Base: weights, Disp: 8 * r}, s.V(4+r))
+	}
+	one := func(v int) {
+		b.VMOVUPD(s.At(y, i, v), s.V(v))
+		for r, row := range rows {
+			b.VFMADD231PD(s.At(row, i, v), s.V(4+r), s.V(v))
+		}
+		b.VMOVUPD(s.V(v), s.At(y, i, v))
+	}
+	a.Loop("two", i, n, 2*s.Lanes, func() { one(0); one(1) })
+	a.Loop("one", i, n, s.Lanes, func() { one(0) })
+	a.End()
+}
+
+func subtract(s a.ISA) {
+	s.Func("subtract", "func(n int, dst, x, theirs *float64, own float64)")
+	n, dst, x, theirs, i, own := a.Arg("n"), a.Arg("dst"), a.Arg("x"), a.Arg("theirs"), a.Counter(), s.Spread("own", 2)
+	a.Loop("one", i, n, s.Lanes, func() {
+		b.VADDPD(s.At(theirs, i, 0), own, s.V(0))
+		b.VMOVUPD(s.At(x, i, 0), s.V(1))
+		b.VSUBPD(s.V(0), s.V(1), s.V(1))
+		b.VMOVUPD(s.V(1), s.At(dst, i, 0))
+	})
+	a.End()
+}
+
 func expand(s a.ISA) {
 	s.Func("expand", "func(n int, x, norms *float64, own, share float64) float64")
 	n, x, norms, i := a.Arg("n"), a.Arg("x"), a.Arg("norms"), a.Counter()
@@ -62,66 +96,6 @@ func expand(s a.ISA) {
 		b.VMINPD(d, s.V(0), s.V(0))
 	})
 	a.Return(s.Reduce(b.VMINPD, 0, 1), 0)
-	a.End()
-}
-
-// exp computes 2ᵐ·eʳ with m = round(y/ln 2) and |r| ≤ ½ ln 2, where Taylor's
-// series of degree 13 is exact to 5e-18.
-func exp(s a.ISA) {
-	const ln2Hi = 0x1.62e42feep-1 // m·ln2Hi is exact
-	s.Func("exp", "func(n int, dst, x *float64, scale float64)")
-	n, dst, x, i, scale := a.Arg("n"), a.Arg("dst"), a.Arg("x"), a.Counter(), s.Spread("scale", 15)
-	least, most, coefficient := s.V(14), s.V(13), s.V(12)
-	b.VMOVUPD(a.Constant(-750), least)
-	b.VMOVUPD(a.Constant(710), most)
-	round := func(v op.Op) {
-		if s.Wide() {
-			b.VRNDSCALEPD(op.U8(8), v, v)
-		} else {
-			b.VROUNDPD(op.U8(8), v, v)
-		}
-	}
-	// Several vectors go through each step together, to hide its latency.
-	group := func(count int) func() {
-		each := func(step func(v int, r, m, p op.Op)) {
-			for v := range count {
-				step(v, s.V(3*v), s.V(3*v+1), s.V(3*v+2))
-			}
-		}
-		return func() {
-			each(func(v int, r, m, p op.Op) {
-				b.VMULPD(s.At(x, i, v), scale, r)
-				b.VMAXPD(r, least, r) // in this order, NaN passes through
-				b.VMINPD(r, most, r)
-				b.VMULPD(a.Constant(math.Log2E), r, m)
-				round(m)
-				b.VFNMADD231PD(a.Constant(ln2Hi), m, r)
-				b.VFNMADD231PD(a.Constant(math.Ln2-ln2Hi), m, r)
-				b.VMOVUPD(a.Constant(1/math.Gamma(14)), p)
-			})
-			for degree := 12.0; degree >= 0; degree-- {
-				b.VMOVUPD(a.Constant(1/math.Gamma(degree+1)), coefficient)
-				each(func(_ int, r, _, p op.Op) { b.VFMADD213PD(coefficient, r, p) })
-			}
-			each(func(v int, r, m, p op.Op) {
-				if s.Wide() {
-					b.VSCALEFPD(m, p, p)
-				} else { // 2ᵐ in two halves, each of which has an exponent in range
-					b.VMULPD(a.Constant(0.5), m, r)
-					round(r)
-					b.VSUBPD(r, m, m)
-					for _, half := range []op.Op{r, m} {
-						b.VADDPD(a.Constant(1<<52+1023), half, half)
-						b.VPSLLQ(op.U8(52), half, half)
-						b.VMULPD(half, p, p)
-					}
-				}
-				b.VMOVUPD(p, s.At(dst, i, v))
-			})
-		}
-	}
-	a.Loop("four", i, n, 4*s.Lanes, group(4))
-	a.Loop("one", i, n, s.Lanes, group(1))
 	a.End()
 }
 

@@ -1,0 +1,71 @@
+package parallel
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+// Waking a sleeping core takes longer than many of our steps do, so a goroutine
+// that has helped stays awake for a moment in case there is more.
+
+const patience = 300 * time.Microsecond
+
+var (
+	idle   atomic.Int32 // helpers that are awake and have not been promised work
+	offers = make(chan func(), 1024)
+)
+
+// start runs work on another goroutine.
+func start(work func()) {
+	if claimIdle() {
+		offers <- work
+		return
+	}
+	go func() {
+		for ; work != nil; work = linger() {
+			work()
+		}
+	}()
+}
+
+func claimIdle() bool { return change(&idle, -1, func(v int32) bool { return v > 0 }) }
+
+// linger returns a helper's next work, or nil if none comes soon.
+func linger() (work func()) {
+	if !change(&idle, +1, func(v int32) bool { return int(v) < Workers()-1 }) {
+		return nil
+	}
+	spin(func() bool {
+		select {
+		case work = <-offers:
+		default:
+		}
+		return work != nil
+	})
+	if work != nil || claimIdle() {
+		return work
+	}
+	return <-offers // it has been promised
+}
+
+// spin waits for done until patience runs out, and lets other goroutines run meanwhile.
+func spin(done func() bool) {
+	for since := time.Now(); time.Since(since) < patience; runtime.Gosched() {
+		for range 256 {
+			if done() {
+				return
+			}
+		}
+	}
+}
+
+// change adds to a counter if its value allows, and reports whether it did.
+func change(counter *atomic.Int32, by int32, allows func(v int32) bool) bool {
+	for v := counter.Load(); allows(v); v = counter.Load() {
+		if counter.CompareAndSwap(v, v+by) {
+			return true
+		}
+	}
+	return false
+}
