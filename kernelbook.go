@@ -4,10 +4,14 @@
 // without a clone.
 package kernelbook
 
-import "embed"
+import (
+	"embed"
 
-// Source holds the library's module and the course's notebooks.
-//
+	"github.com/kernelbook/kernelbook/internal/source"
+)
+
 //go:embed go.mod go.sum LICENSE kml/*.go display proof datasets internal
 //go:embed notebooks/README.md notebooks/*.ipynb notebooks/*/*.ipynb
-var Source embed.FS
+var files embed.FS
+
+func init() { source.Files = files }

@@ -17,3 +17,9 @@ func ExampleLoad() {
 	fmt.Println(set.X[0], set.Classes, err)
 	// Output: [1.4 0.2] [setosa versicolor virginica] <nil>
 }
+
+func ExampleXOR() {
+	corners := datasets.XOR(4, 0, 1)
+	fmt.Println(corners.X, corners.Y)
+	// Output: [[1 1] [-1 1] [-1 -1] [1 -1]] [0 1 0 1]
+}

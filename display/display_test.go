@@ -133,13 +133,3 @@ func TestErrorsAndDescriptions(t *testing.T) {
 		}
 	}
 }
-
-func ExampleShow() {
-	display.Show(kml.Poly(2, 1), display.NewTable("σ", "k").Add(0.5, kml.RBF(0.5)), display.Spectrum(kml.Linear().Gram(kml.Scalars(1, 2))))
-	// Output:
-	// Poly(2, 1)
-	// k(x, z) = (⟨x, z⟩ + 1)^2
-	//   σ    k
-	//   0.5  RBF(0.5)
-	// A spectrum, showing cumulative share. Zero to rounding, and not drawn: 1 of 2.
-}

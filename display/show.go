@@ -105,5 +105,8 @@ func (t *Table) Title(s string) *Table {
 // Summary returns the table as text.
 func (t *Table) Summary() kml.Summary { return t.summary }
 
+// String lays the table out for a terminal.
+func (t *Table) String() string { return t.summary.String() }
+
 // Show draws the table under the cell.
 func (t *Table) Show() { Show(t) }

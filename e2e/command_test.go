@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -51,8 +52,20 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	for _, name := range []string{odd, "crash.csv", "dna.csv"} {
 		run(t, dir, "new", name)
 	}
-	run(t, dir, "run", "`a\" $(b).ipynb", "crash.ipynb", "dna.ipynb")
+	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "crash.ipynb", "dna.ipynb")
 	holds(t, kml.Must(kml.Load[*kml.RidgeModel[kml.Vec]](filepath.Join(dir, "crash.kml"))).Kernel().Name(), "RBF", "scaled")
+
+	// The program that each prints works in a module of its own, set up as the README says.
+	goTool(t, dir, "mod", "init", "example.com/mine")
+	goTool(t, dir, "mod", "edit", "-replace", "github.com/kernelbook/kernelbook="+kml.Must(filepath.Abs("..")))
+	for name, want := range map[string]string{"`a\" $(b)": `^(a|<b>)\n$`, "crash": `^-?\d+\.\d+\n$`, "dna": `^(non_)?promoter\n$`} {
+		cells := kml.Must(notebook.Read(filepath.Join(dir, name+".ipynb"))).Cells
+		must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(cells[len(cells)-1].Outputs[0].Text), 0o600))
+		goTool(t, dir, "mod", "tidy")
+		if got := goTool(t, dir, "run", "."); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("the program for %s printed %q", name, got)
+		}
+	}
 	out, _ := try(dir, "new", "dna.csv")
 	holds(t, out, "exists already")
 }
@@ -78,10 +91,8 @@ func TestWithoutPythonItSaysWhatToInstall(t *testing.T) {
 func TestTheLibraryBuildsElsewhere(t *testing.T) {
 	folder(t, nil)
 	for _, target := range [][2]string{{"darwin", "arm64"}, {"windows", "amd64"}} {
-		cmd := exec.Command("go", "build", "../kml", "../datasets")
-		cmd.Env = append(os.Environ(), "GOOS="+target[0], "GOARCH="+target[1])
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Errorf("%v: %s", target, out)
-		}
+		t.Setenv("GOOS", target[0])
+		t.Setenv("GOARCH", target[1])
+		goTool(t, "..", "build", "./kml", "./datasets")
 	}
 }

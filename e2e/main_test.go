@@ -66,6 +66,19 @@ func run(t *testing.T, dir string, args ...string) string {
 	return out
 }
 
+// goTool runs the go command, and returns its standard output.
+func goTool(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	var errs strings.Builder
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stderr = dir, &errs
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("go %v: %v\n%s", args, err, &errs)
+	}
+	return string(out)
+}
+
 func read(path ...string) string { return string(kml.Must(os.ReadFile(filepath.Join(path...)))) }
 
 func holds(t *testing.T, text string, words ...string) {

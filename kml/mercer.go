@@ -1,6 +1,7 @@
 package kml
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -127,6 +128,15 @@ type Expansion[T any] struct {
 
 // Err returns the first error in the making of the expansion.
 func (m *Expansion[T]) Err() error { return m.err }
+
+// String gives the number of terms and the largest eigenvalues, or the error.
+func (m *Expansion[T]) String() string {
+	return describe(func() Summary { return expansionSummary(m.Eigenvalues()) })
+}
+
+func expansionSummary(values []float64) Summary {
+	return Summary{Title: fmt.Sprintf("Mercer expansion of %s, with eigenvalues from %.4g", count(len(values), "term"), values[:min(len(values), 5)])}
+}
 
 // Eigenvalues returns the λₜ, descending.
 func (m *Expansion[T]) Eigenvalues() []float64 {

@@ -21,6 +21,22 @@ type Grid struct {
 	BestRegularizer int       // its column
 }
 
+// String lays the mean scores out for a terminal.
+func (g Grid) String() string {
+	s := Summary{Columns: []string{g.Metric}}
+	for _, r := range g.Regularizers {
+		s.Columns = append(s.Columns, g.Regularizer+" = "+number(r))
+	}
+	for k, name := range g.Kernels {
+		row := []string{name}
+		for _, mean := range g.Mean[k] {
+			row = append(row, strconv.FormatFloat(mean, 'g', 4, 64))
+		}
+		s.Rows = append(s.Rows, row)
+	}
+	return s.String()
+}
+
 // Search returns a grid search over kernels and regularisers for l. Every
 // setting is cross-validated on the same folds, as by [CrossValidate], and the best
 // is then fitted to all the rows. M is the type of l's model.

@@ -2,6 +2,7 @@ package kml
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -158,6 +159,11 @@ type KKT struct {
 	Balance     float64 // |Σ αᵢyᵢ|
 	Feasibility float64 // the largest 1 − mᵢ of a row whose αᵢ is below its bound
 	Slackness   float64 // the largest mᵢ − 1 of a row whose αᵢ is above 0
+}
+
+// String names the three residuals.
+func (r KKT) String() string {
+	return fmt.Sprintf("balance %.2g, feasibility %.2g, slackness %.2g", r.Balance, r.Feasibility, r.Slackness)
 }
 
 // Binary returns the machine that tells the labels a and b apart. Its decision

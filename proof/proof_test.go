@@ -1,6 +1,7 @@
 package proof_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -74,4 +75,21 @@ func ExampleRefute() {
 	//      step    left  right  trials  at worst     tolerance
 	//   ✗  x ≤ x²  0.5   0.25   2       slack -0.25  1e-09 × size
 	// “x ≤ x²” is false in 1 of 2 trials: the left is 0.5 and the right is 0.25, for x = 0.5. Try x < 1.
+}
+
+func ExampleCheck() {
+	proof.Check("A square of a sum", func(p *proof.Proof) {
+		for _, x := range []float64{1, 2, 3} {
+			p.Equal("(x+1)² = x² + 2x + 1", (x+1)*(x+1), x*x+2*x+1)
+		}
+	})
+	// Output:
+	// checked: A square of a sum
+	//      step                  left  right  trials  at worst    tolerance
+	//   ✓  (x+1)² = x² + 2x + 1  4     4      3       residual 0  1e-09 × size
+}
+
+func ExampleVerify() {
+	fmt.Println(proof.Verify("Nothing is checked", func(*proof.Proof) {}))
+	// Output: proof: “Nothing is checked” fails. It has no steps; compare something with Equal, AtMost or their kin.
 }

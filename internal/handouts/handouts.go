@@ -162,7 +162,10 @@ func (e *edition) write() (stems []string, err error) {
 		if e.Student {
 			nb.Cells = slices.DeleteFunc(slices.Clone(nb.Cells), func(c notebook.Cell) bool { return c.HasTag(notebook.TagSolution) })
 			data, err := nb.Marshal()
-			if err = cmp.Or(err, write(stem+".ipynb", data)); err != nil {
+			if err == nil {
+				err = write(stem+".ipynb", data)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -194,6 +197,9 @@ func (e *edition) copyAssets() error {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(e.Assets, name))
-		return cmp.Or(err, write(filepath.Join(e.Dir, "assets", name), data))
+		if err != nil {
+			return err
+		}
+		return write(filepath.Join(e.Dir, "assets", name), data)
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kernelbook/kernelbook"
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/source"
 )
 
 // Tour is the notebook to start from, in the folder that [Course] returns.
@@ -22,14 +22,14 @@ const Tour = "notebooks/tour.ipynb"
 func Course() (root string, paths []string, err error) {
 	root, inClone := findClone()
 	for _, pattern := range []string{"README.md", "*.ipynb", "beigy/*.ipynb", "banerjee/*.ipynb", "research/*.ipynb"} {
-		names, _ := fs.Glob(kernelbook.Source, "notebooks/"+pattern) // the patterns are valid
+		names, _ := fs.Glob(source.Files, "notebooks/"+pattern) // the patterns are valid
 		if inClone {
 			names, _ = fs.Glob(os.DirFS(root), "notebooks/"+pattern)
 		}
 		for _, name := range names {
 			path := filepath.Join(root, name)
 			if !exists(path) {
-				data, _ := kernelbook.Source.ReadFile(name) // just listed
+				data, _ := source.Files.ReadFile(name) // just listed
 				if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
 					err = atomicfile.Create(path, data)
 				}

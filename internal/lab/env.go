@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	_ "github.com/kernelbook/kernelbook" // fills source.Files
 )
 
 //go:embed files

@@ -14,13 +14,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernelbook/kernelbook"
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
 	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/source"
 )
 
 // goEnv keeps the user's settings from changing what the set-up builds.
 var goEnv = []string{"GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH=", "GOROOT="}
+
+// cellTags keeps C out of a cell, which then links faster.
+const cellTags = "netgo,osusergo"
 
 // setUpKernel lays the library out, builds the tools, and writes the scripts that start them.
 func (e *Env) setUpKernel(ctx context.Context) error {
@@ -47,7 +50,7 @@ func (e *Env) setUpKernel(ctx context.Context) error {
 		scripts["bin/"+name] = file(name + ".sh")
 	}
 	for _, setting := range [][2]string{
-		{"GO", e.goBinary}, {"LIBRARY", e.library}, {"GONB", filepath.Join(e.gonb, "gonb")},
+		{"GO", e.goBinary}, {"TAGS", cellTags}, {"LIBRARY", e.library}, {"GONB", filepath.Join(e.gonb, "gonb")},
 		{"GOIMPORTS", filepath.Join(e.gonb, "goimports")}, {"GOPLS", filepath.Join(e.gopls, "gopls")},
 	} {
 		scripts["bin/settings"] += "KERNELBOOK_" + setting[0] + "='" + strings.ReplaceAll(setting[1], "'", `'\''`) + "'\n"
@@ -58,7 +61,7 @@ func (e *Env) setUpKernel(ctx context.Context) error {
 		if err := writeFiles(e.kernel, scripts); err != nil {
 			return err
 		}
-		_, err := run(ctx, e.library, goEnv, e.goBinary, "build", "-o", os.DevNull, filepath.Join(e.kernel, "warm", "main.go"))
+		_, err := run(ctx, e.library, goEnv, e.goBinary, "build", "-tags", cellTags, "-o", os.DevNull, filepath.Join(e.kernel, "warm", "main.go"))
 		return err
 	})
 }
@@ -66,7 +69,7 @@ func (e *Env) setUpKernel(ctx context.Context) error {
 // layOutLibrary writes the module that cells import, as it was when the command was built.
 func (e *Env) layOutLibrary() error {
 	contents := map[string]string{}
-	err := fs.WalkDir(kernelbook.Source, ".", func(path string, d fs.DirEntry, err error) error {
+	err := fs.WalkDir(source.Files, ".", func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -75,7 +78,7 @@ func (e *Env) layOutLibrary() error {
 		case d.IsDir() || strings.HasSuffix(path, "_test.go"):
 			return nil
 		}
-		data, err := kernelbook.Source.ReadFile(path)
+		data, err := source.Files.ReadFile(path)
 		contents[path] = string(data)
 		return err
 	})
@@ -87,7 +90,7 @@ func (e *Env) layOutLibrary() error {
 }
 
 // commandOnly lists the folders that no cell needs.
-var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter"}
+var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter", "internal/source"}
 
 func (e *Env) buildTools(ctx context.Context, name, what string) (string, error) {
 	module := map[string]string{"go.mod": file(name + ".mod"), "go.sum": file(name + ".sum")}

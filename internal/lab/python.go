@@ -14,9 +14,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/kernelbook/kernelbook"
 	"github.com/kernelbook/kernelbook/internal/assets"
 	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/source"
 )
 
 // The pinned Jupyter. files/constraints.txt pins all that PyPI's packages need;
@@ -103,7 +103,7 @@ func (e *Env) Versions(ctx context.Context) (string, error) {
 	pinned := func(module, in string) string {
 		return regexp.MustCompile(regexp.QuoteMeta(module) + ` (v\S+)`).FindStringSubmatch(in)[1]
 	}
-	mod, _ := kernelbook.Source.ReadFile("go.mod") // it is embedded
+	mod, _ := source.Files.ReadFile("go.mod") // it is embedded
 	return fmt.Sprintf("Kernelbook source %s, %s on %s/%s (%v), GoNB %s, gonum %s, nbclient %s, ECharts %s, KaTeX %s",
 		strings.TrimPrefix(filepath.Base(e.library), "library-"), e.goVersion, runtime.GOOS, runtime.GOARCH, simd.Current(),
 		pinned("janpfeifer/gonb", file("gonb.mod")), pinned("gonum.org/v1/gonum", string(mod)), nbclient, assets.EChartsVersion, assets.KaTeXVersion), err

@@ -5,7 +5,7 @@ here=$(dirname "$0")
 export KERNELBOOK_GO KERNELBOOK_GOPLS KERNELBOOK_GOIMPORTS
 export KERNELBOOK_KERNEL=$$
 export PATH="$here:$PATH"
-export GOFLAGS="$GOFLAGS -buildvcs=false -ldflags=-s -gcflags=-dwarf=false"
+export GOFLAGS="-tags=$KERNELBOOK_TAGS $GOFLAGS -buildvcs=false -ldflags=-s -gcflags=-dwarf=false"
 unset GOWORK GOOS GOARCH GOROOT
 TMPDIR=$(mktemp -d "${TMPDIR:-/tmp}/kb.XXXXXX") || exit
 export TMPDIR
