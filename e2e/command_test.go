@@ -19,16 +19,17 @@ func TestRun(t *testing.T) {
 	failing := book(notebook.Markdown("# Title"), notebook.Code("%%\nproof.Check(\"two is one\", func(p *proof.Proof) { p.Equal(\"2 = 1\", 2, 1) })"))
 	dir := folder(t, map[string]string{
 		"bad.ipynb":  failing,
+		"past.ipynb": book(notebook.Code("%%\nproof.Check(\"past the end\", func(p *proof.Proof) {\n\tp.Equal(\"x\", p.Vec(1)[1], 0)\n})")),
 		"typo.ipynb": book(notebook.Code("%%\nkml.RFB(1)")),
 		"good.ipynb": book(
 			notebook.Code("import \"github.com/gofrs/flock\"\n\nvar set = datasets.Iris()\n\n%%\nfmt.Println(\"before\", flock.New(\"x\"))\ndisplay.Show(set, kml.Linear().Gram(set.X))\nfmt.Println(\"after\")"),
 		),
 	})
-	out, err := try(dir, "run", "-write", "bad.ipynb", "typo.ipynb", "good.ipynb")
+	out, err := try(dir, "run", "-write", "bad.ipynb", "past.ipynb", "typo.ipynb", "good.ipynb")
 	if err == nil || read(dir, "bad.ipynb") != failing {
 		t.Error("a failing notebook must give a non-zero exit, and stay as it was")
 	}
-	holds(t, out, "bad.ipynb: cell 2", "“2 = 1” is false", "typo.ipynb: cell 1", "undefined: kml.RFB")
+	holds(t, out, "bad.ipynb: cell 2", "“2 = 1” is false", "typo.ipynb: cell 1", "undefined: kml.RFB", "from the top", "index out of range", "Line 3")
 	first := read(dir, "good.ipynb")
 	var kinds []string
 	for _, o := range kml.Must(notebook.Parse([]byte(first))).Cells[0].Outputs {
@@ -49,9 +50,9 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	}
 	odd := "`a\" $(b).csv"
 	dir := folder(t, map[string]string{odd: untidy, "crash.csv": read("../datasets/data/mcycle.csv"), "dna.csv": read("../datasets/data/promoters.csv")})
-	for _, name := range []string{odd, "crash.csv", "dna.csv"} {
-		run(t, dir, "new", name)
-	}
+	holds(t, run(t, dir, "new", odd), "kernelbook lab '`a\" $(b).ipynb'", `"kind"`, "2 classes")
+	run(t, dir, "new", "crash.csv")
+	run(t, dir, "new", "dna.csv")
 	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "crash.ipynb", "dna.ipynb")
 	holds(t, kml.Must(kml.Load[*kml.RidgeModel[kml.Vec]](filepath.Join(dir, "crash.kml"))).Kernel().Name(), "RBF", "scaled")
 

@@ -20,6 +20,7 @@ func course() []string {
 }
 
 func TestStoredNotebooks(t *testing.T) {
+	formula := regexp.MustCompile(`(?s)\$\$.+?\$\$|\$[^$]+\$`)
 	local := regexp.MustCompile(`/(tmp|home|root|Users)/\w+/|gonb_[0-9a-f]{8}|"execution":`)
 	for _, path := range course() {
 		text := read(path)
@@ -27,6 +28,11 @@ func TestStoredNotebooks(t *testing.T) {
 			t.Errorf("%s has %d bytes, or holds %q", path, len(text), found)
 		}
 		for i, c := range kml.Must(notebook.Read(path)).Cells {
+			for _, f := range formula.FindAllString(string(c.Source), -1) {
+				if c.Type == notebook.MarkdownCell && strings.Contains(f, "\n>") {
+					t.Errorf("%s: cell %d breaks a quoted formula, where JupyterLab would typeset the >", path, i+1)
+				}
+			}
 			if c.Type == notebook.CodeCell && (c.Count == nil || len(c.Outputs) == 0) {
 				t.Errorf("%s: cell %d is not stored executed; use kernelbook run -write", path, i+1)
 			}

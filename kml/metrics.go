@@ -32,6 +32,7 @@ func Accuracy(y, predicted []int) float64 {
 func Confusion(y, predicted []int) (classes []int, counts [][]int) {
 	checkMetricRows("Confusion", len(y), len(predicted))
 	classes = seq.Distinct(slices.Concat(y, predicted))
+	requireMemory("the table of "+count(len(classes), "class label"), 8*square(float64(len(classes))), "if they are measurements, use RMSE")
 	counts = make([][]int, len(classes))
 	for a := range counts {
 		counts[a] = make([]int, len(classes))
@@ -216,7 +217,7 @@ func checkMetricRows(metric string, truths, predictions int) {
 func checkMetricValues(metric, noun string, truths int, values []float64) {
 	checkMetricRows(metric, truths, len(values))
 	for i, v := range values {
-		if math.IsNaN(v) || math.IsInf(v, 0) {
+		if !finite(v) {
 			failf("%s: the %s of row %d is %v", metric, noun, i, v)
 		}
 	}

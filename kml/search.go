@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/kernelbook/kernelbook/internal/linalg"
 )
 
@@ -176,27 +174,6 @@ func (r *SearchResult[M]) Summary() Summary {
 
 // String lays the summary out for a terminal, or gives the error.
 func (r *SearchResult[M]) String() string { return describe(r.Summary) }
-
-// LogSpace returns n numbers from lo to hi, each a fixed multiple of the last,
-// rounded to 12 digits. It panics unless both are above 0 and n ≥ 2.
-func LogSpace(lo, hi float64, n int) []float64 {
-	requirePositive("LogSpace's first number", lo)
-	requirePositive("LogSpace's last number", hi)
-	requireAtLeast("LogSpace's count", n, 2)
-	values := floats.LogSpan(make([]float64, n), lo, hi)
-	for i, v := range values {
-		values[i], _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 12, 64), 64) // just written, so valid
-	}
-	return values
-}
-
-// LinSpace returns n evenly spaced numbers from lo to hi. It panics unless both
-// are finite and n ≥ 2.
-func LinSpace(lo, hi float64, n int) []float64 {
-	requireNumbers("LinSpace's ends", []float64{lo, hi})
-	requireAtLeast("LinSpace's count", n, 2)
-	return floats.Span(make([]float64, n), lo, hi)
-}
 
 // Family returns f of each value, such as Family(kml.RBF, 0.1, 1, 10) for a
 // search over widths.

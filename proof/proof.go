@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/gonbout"
@@ -51,13 +52,26 @@ func run(steps func(*Proof)) (r *record) {
 	r = &record{random: rand.New(rand.NewPCG(2008, 2022))}
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.fault, r.todo = fmt.Sprint("It panicked: ", cause), cause == unanswered{}
+			r.fault, r.todo = fmt.Sprint("It panicked: ", cause, place()), cause == unanswered{}
 		} else if len(r.rows) == 0 {
 			r.fault = "It has no steps; compare something with Equal, AtMost or their kin."
 		}
 	}()
 	steps(&Proof{record: r, tolerance: tolerance{relative: defaultTolerance}})
 	return r
+}
+
+// place returns the line of the cell that is panicking, in the form that GoNB turns into
+// a cell's and a line's number. It is "" outside a notebook.
+func place() string {
+	callers := make([]uintptr, 64)
+	for frames, more := runtime.CallersFrames(callers[:runtime.Callers(0, callers)]), gonbout.InNotebook(); more; {
+		var f runtime.Frame
+		if f, more = frames.Next(); strings.HasPrefix(f.Function, "main.") {
+			return fmt.Sprintf("\nat %s:%d", f.File, f.Line)
+		}
+	}
+	return ""
 }
 
 // objections says what is wrong with the claim, if anything.

@@ -74,7 +74,8 @@ func ExampleRefute() {
 	// refuted: Squaring makes a number larger
 	//      step    left  right  trials  at worst     tolerance
 	//   ✗  x ≤ x²  0.5   0.25   2       slack -0.25  1e-09 × size
-	// “x ≤ x²” is false in 1 of 2 trials: the left is 0.5 and the right is 0.25, for x = 0.5. Try x < 1.
+	// “x ≤ x²” is false in 1 of 2 trials: the left is 0.5 and the right is 0.25, for x = 0.5.
+	// Hint: Try x < 1.
 }
 
 func ExampleCheck() {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -200,5 +199,8 @@ func (r *row) counterexample() string {
 	if len(t.inputs) > 0 {
 		text += ", for " + describe(t.inputs)
 	}
-	return strings.TrimSpace(text + ". " + t.hint)
+	if t.hint != "" {
+		return text + ".\nHint: " + t.hint
+	}
+	return text + "."
 }

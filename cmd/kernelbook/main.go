@@ -163,9 +163,9 @@ func newNotebook(flags *flag.FlagSet) action {
 	flags.IntVar(&r.IndexBase, "index-base", 1, "the first index in a LIBSVM file")
 	return func(_ context.Context, args []string) error {
 		r.Data = args[0]
-		path, err := r.Write()
+		path, reading, err := r.Write()
 		if err == nil {
-			fmt.Printf("Wrote %s. Open it with: kernelbook lab %q\n", path, path)
+			fmt.Printf("%s\n\nWrote %s. Open it with: kernelbook lab %s\n", reading, path, lab.Quote(path))
 		}
 		return err
 	}

@@ -53,7 +53,7 @@ func (e *Env) setUpKernel(ctx context.Context) error {
 		{"GO", e.goBinary}, {"TAGS", cellTags}, {"LIBRARY", e.library}, {"GONB", filepath.Join(e.gonb, "gonb")},
 		{"GOIMPORTS", filepath.Join(e.gonb, "goimports")}, {"GOPLS", filepath.Join(e.gopls, "gopls")},
 	} {
-		scripts["bin/settings"] += "KERNELBOOK_" + setting[0] + "='" + strings.ReplaceAll(setting[1], "'", `'\''`) + "'\n"
+		scripts["bin/settings"] += "KERNELBOOK_" + setting[0] + "=" + Quote(setting[1]) + "\n"
 	}
 	e.kernel = e.dir("kernel", fmt.Sprint(scripts), facts)
 	scripts["kernels/"+notebook.KernelName+"/kernel.json"], scripts["warm/main.go"] = string(e.specification()), file("warm.go.txt")
@@ -65,6 +65,9 @@ func (e *Env) setUpKernel(ctx context.Context) error {
 		return err
 	})
 }
+
+// Quote writes text as one word for a shell.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // layOutLibrary writes the module that cells import, as it was when the command was built.
 func (e *Env) layOutLibrary() error {

@@ -48,7 +48,11 @@ func (e *Env) settings() string {
 	return cmp.Or(os.Getenv("KERNELBOOK_SETTINGS"), filepath.Join(e.Home, "jupyter"))
 }
 
-const quiet = `{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false}}`
+// defaults turns JupyterLab's news off, and wraps long lines of code.
+const defaults = `{
+ "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false},
+ "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": false, "lineWrap": true}}
+}`
 
 // Server is how to run JupyterLab.
 type Server struct {
@@ -62,7 +66,7 @@ type Server struct {
 // Serve runs JupyterLab, with its token on, until ctx ends or it is shut down. It
 // writes the address to out.
 func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
-	if err := writeFiles(e.settings(), map[string]string{"config/labconfig/default_setting_overrides.json": quiet}); err != nil {
+	if err := writeFiles(e.settings(), map[string]string{"config/labconfig/default_setting_overrides.json": defaults}); err != nil {
 		return err
 	}
 	page := "/lab"

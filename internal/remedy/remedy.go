@@ -7,11 +7,12 @@ type Kind int
 
 // The kinds.
 const (
-	Unknown      Kind = iota
-	Missing           // some values are missing
-	Measurements      // the labels are not classes
-	Categories        // the column holds a few different words
-	Text              // the column holds many
+	Unknown       Kind = iota
+	Missing            // some values are missing
+	MostlyMissing      // the column lacks most of its values
+	Measurements       // the labels are not classes
+	Categories         // the column holds a few different words
+	Text               // the column holds many
 )
 
 // Error is an error that an option may mend.

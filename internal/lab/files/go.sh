@@ -9,6 +9,7 @@ esac
 output=$(GOGC=800 "$KERNELBOOK_GO" "$@" 2>&1) && exit
 case "$output" in
 *"no required module provides"* | *"missing go.sum entry"*) "$KERNELBOOK_GO" get -t && exec "$KERNELBOOK_GO" "$@" ;;
+*": undefined: "*) printf '%s\n' "$output" "If a cell above declares what is undefined, run the notebook from the top first." >&2 ;;
 *) printf '%s\n' "$output" >&2 ;;
 esac
 exit 1
