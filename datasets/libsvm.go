@@ -94,8 +94,7 @@ func (c *content) parseRow(tokens []string, limit, line int) (x kml.SparseVec, e
 		x.Index, x.Value = append(x.Index, int(index)), append(x.Value, v)
 	}
 	if !slices.IsSorted(x.Index) {
-		order := seq.UpTo(len(x.Index))
-		slices.SortStableFunc(order, func(a, b int) int { return x.Index[a] - x.Index[b] })
+		order := seq.Argsort(x.Index)
 		x = kml.SparseVec{Index: seq.Pick(x.Index, order), Value: seq.Pick(x.Value, order)}
 	}
 	for k := 1; k < len(x.Index); k++ {

@@ -190,7 +190,12 @@ func Hulls(X []kml.Vec, y []int) Figure {
 // Projection draws what a KFD or PCA model makes of the points X, coloured by their
 // labels y, which may be nil: the first two coordinates, or a histogram of the only one.
 func Projection[T any](m interface{ Transform([]T) []kml.Vec }, X []T, y []int) Figure {
-	return newFigure(func() func(look) plot { return projection(m.Transform(X), y) })
+	return newFigure(func() func(look) plot {
+		if m == nil {
+			failf("Projection needs a model, not nil")
+		}
+		return projection(m.Transform(X), y)
+	})
 }
 
 func projection(Z []kml.Vec, y []int) func(look) plot {

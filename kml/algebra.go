@@ -144,9 +144,7 @@ func constant(c float64) *expr {
 	e := derive(kindConstant, call("Constant", c), write(atomLevel, "%[1]v", "%[1]v", c))
 	e.numbers, e.bounded = []float64{c}, true
 	e.prepare = func(X sample) points {
-		if rows, ok := X.list.([]Vec); ok {
-			widthOf(rows)
-		}
+		X.checkVectors()
 		return constantPoints(c)
 	}
 	return e

@@ -29,10 +29,7 @@ func (m machines) calibrate(negative, positive []int, poll linalg.Poll) (slope, 
 	decisions := make([]float64, len(rows))
 	for f, held := range stratify(class, calibrationFolds, m.Seed) {
 		heldRows := seq.Pick(rows, held)
-		without := func(rows []int) []int {
-			return slices.DeleteFunc(slices.Clone(rows), func(i int) bool { _, found := slices.BinarySearch(heldRows, i); return found })
-		}
-		below, above := without(negative), without(positive)
+		below, above := seq.Without(negative, heldRows), seq.Without(positive, heldRows)
 		_, sol := m.separate(below, above, -1, part(poll, float64(f)/calibrationFolds, float64(f+1)/calibrationFolds))
 		t := sparseTerm(slices.Concat(below, above), sol.Beta, sol.Bias)
 		basis := m.kernel.frame(m.x.pick(t.At))

@@ -17,9 +17,7 @@ func Custom[T any](name string, f func(x, z T) float64) Kernel[T] {
 		e := &expr{kind: kindCustom, label: name, opaque: true, user: &userFunction{name: name, from: reflect.TypeFor[T]()}}
 		e.formula = write(atomLevel, "%[1]v($x, $z)", "%[1]v($x, $z)", symbol(name, `\kappa`))
 		e.prepare = func(X sample) points {
-			if rows, ok := X.list.([]Vec); ok {
-				widthOf(rows)
-			}
+			X.checkVectors()
 			return &customPoints[T]{X.list.([]T), f}
 		}
 		return e
@@ -78,9 +76,7 @@ func compose(k *expr, f *userFunction) *expr {
 	e := derive(kindCompose, k.receiver()+" ∘ "+f.name, k.formula.through(mapped), k)
 	e.user, e.opaque, e.bounded = f, true, k.bounded
 	e.prepare = func(X sample) points {
-		if rows, ok := X.list.([]Vec); ok {
-			widthOf(rows)
-		}
+		X.checkVectors()
 		return k.prepare(f.apply(X))
 	}
 	return e

@@ -2,8 +2,6 @@ package kml
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
 )
@@ -56,8 +54,6 @@ func Must[T any](v T, err error) T {
 	return v
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // requirePositive fails unless the parameter called name is a finite number above 0.
 func requirePositive(name string, v float64) {
 	if !finite(v) || v <= 0 {
@@ -102,19 +98,3 @@ func requireMemory(what string, bytes float64, alternative string) {
 		failf("%s %w; %s", what, err, alternative)
 	}
 }
-
-// number writes v for a reader, to six significant digits.
-func number(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
-
-// count writes a number of things.
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-func square(v float64) float64 { return v * v }
-
-// epsilon is the spacing of float64 values at 1.
-const epsilon = 0x1p-52

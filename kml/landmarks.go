@@ -1,7 +1,6 @@
 package kml
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -52,16 +51,10 @@ func (l *landmarks) term(θ []float64, bias float64) term {
 // order of the training rows.
 func (l *landmarks) slopes(byθ []float64) []float64 {
 	out := make([]float64, len(byθ))
-	for k, j := range argsort(l.rows) {
+	for k, j := range seq.Argsort(l.rows) {
 		out[k] = simd.Dot(l.L.Row(j), byθ)
 	}
 	return out
-}
-
-func argsort[E cmp.Ordered](values []E) []int {
-	order := seq.UpTo(len(values))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order
 }
 
 func (l *landmarks) lower(θ linalg.Matrix) linalg.Matrix { return θ }

@@ -76,7 +76,7 @@ func (m *fitted) libsvm() (text, ranges []byte) {
 		text = fmt.Appendf(text, " %d", len(rows))
 	}
 	text = append(text, "\nSV\n"...)
-	for _, i := range argsort(class) {
+	for _, i := range seq.Argsort(class) {
 		var x SparseVec
 		if rows, ok := points.list.([]Vec); ok {
 			x = SparseVec{seq.UpTo(len(rows[i])), rows[i]}

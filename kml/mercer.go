@@ -32,7 +32,7 @@ func GaussLegendre(a, b float64, n int) Measure[Vec] {
 	}
 	x, w := make([]float64, n), make([]float64, n)
 	quad.Legendre{}.FixedLocations(x, w, a, b)
-	order := argsort(x)
+	order := seq.Argsort(x)
 	return Measure[Vec]{Scalars(seq.Pick(x, order)...), seq.Pick(w, order)}
 }
 

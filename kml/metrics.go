@@ -1,12 +1,12 @@
 package kml
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/internal/seq"
@@ -80,42 +80,17 @@ func ROC(y []int, score []float64) (fpr, tpr []float64) {
 // larger label scores above a row of the smaller, a tie counting half. It
 // panics unless y has exactly two classes.
 func AUC(y []int, score []float64) float64 {
-	fpr, tpr := rocCurve("AUC", y, score)
-	area := 0.0
-	for i := 1; i < len(fpr); i++ {
-		area += (fpr[i] - fpr[i-1]) * (tpr[i] + tpr[i-1]) / 2
-	}
-	return min(area, 1)
+	return min(integrate.Trapezoidal(rocCurve("AUC", y, score)), 1)
 }
 
 func rocCurve(metric string, y []int, score []float64) (fpr, tpr []float64) {
 	checkMetricValues(metric, "score", len(y), score)
 	positive := positiveLabel(metric, y)
-	type row struct {
-		score    float64
-		positive bool
+	order, positives := seq.Argsort(score), make([]bool, len(y))
+	for k, i := range order {
+		positives[k] = y[i] == positive
 	}
-	rows := make([]row, len(y))
-	for i := range rows {
-		rows[i] = row{score[i], y[i] == positive}
-	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(b.score, a.score) })
-	fpr, tpr = []float64{0}, []float64{0}
-	var fp, tp float64
-	for i, r := range rows {
-		if r.positive {
-			tp++
-		} else {
-			fp++
-		}
-		if i+1 == len(rows) || rows[i+1].score != r.score {
-			fpr, tpr = append(fpr, fp), append(tpr, tp)
-		}
-	}
-	for i := range fpr {
-		fpr[i] /= fp
-		tpr[i] /= tp
-	}
+	tpr, fpr, _ = stat.ROC(nil, seq.Pick(score, order), positives, nil)
 	return fpr, tpr
 }
 

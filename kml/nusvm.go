@@ -37,7 +37,8 @@ func (l NuSVMLearner[T]) MaxIterations(n int) NuSVMLearner[T] {
 	return l
 }
 
-// CacheSize bounds the memory for kernel values. The default is 512 MiB.
+// CacheSize bounds the memory for kernel values, but for some 50 MiB a core that
+// the solver works in. The default is 512 MiB.
 func (l NuSVMLearner[T]) CacheSize(mebibytes int) NuSVMLearner[T] {
 	l.opt.CacheMiB = mebibytes
 	return l

@@ -40,7 +40,8 @@ func (l OneClassLearner[T]) MaxIterations(n int) OneClassLearner[T] {
 	return l
 }
 
-// CacheSize bounds the memory for kernel values. The default is 512 MiB.
+// CacheSize bounds the memory for kernel values, but for some 50 MiB a core that
+// the solver works in. The default is 512 MiB.
 func (l OneClassLearner[T]) CacheSize(mebibytes int) OneClassLearner[T] {
 	l.opt.CacheMiB = mebibytes
 	return l

@@ -31,6 +31,13 @@ func (s sample) pick(at []int) sample {
 	return sample{out.Interface()}
 }
 
+// checkVectors fails if the points are vectors that differ in length or are not finite.
+func (s sample) checkVectors() {
+	if rows, ok := s.list.([]Vec); ok {
+		widthOf(rows)
+	}
+}
+
 func (s sample) concat(t sample) sample {
 	from := reflect.ValueOf(s.list)
 	return sample{reflect.AppendSlice(from.Slice3(0, from.Len(), from.Len()), reflect.ValueOf(t.list)).Interface()}

@@ -52,7 +52,8 @@ func (l SVMLearner[T]) MaxIterations(n int) SVMLearner[T] {
 	return l
 }
 
-// CacheSize bounds the memory for kernel values. The default is 512 MiB.
+// CacheSize bounds the memory for kernel values, but for some 50 MiB a core that
+// the solver works in. The default is 512 MiB.
 func (l SVMLearner[T]) CacheSize(mebibytes int) SVMLearner[T] {
 	l.opt.CacheMiB = mebibytes
 	return l

@@ -51,7 +51,8 @@ func (l SVRLearner[T]) MaxIterations(n int) SVRLearner[T] {
 	return l
 }
 
-// CacheSize bounds the memory for kernel values. The default is 512 MiB.
+// CacheSize bounds the memory for kernel values, but for some 50 MiB a core that
+// the solver works in. The default is 512 MiB.
 func (l SVRLearner[T]) CacheSize(mebibytes int) SVRLearner[T] {
 	l.opt.CacheMiB = mebibytes
 	return l

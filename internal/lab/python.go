@@ -45,7 +45,7 @@ func (e *Env) setUpPython(ctx context.Context) error {
 			if _, err := run(ctx, venv, nil, "python3", "-m", "venv", "env"); err != nil {
 				return err
 			}
-			_, err := run(ctx, venv, nil, e.python, append([]string{"-m", "pip", "install", "--disable-pip-version-check", "--no-input", "-c", "constraints.txt"}, pipPackages...)...)
+			_, err := run(ctx, venv, nil, e.python, append([]string{"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input", "-c", "constraints.txt"}, pipPackages...)...)
 			return err
 		})
 	}

@@ -35,6 +35,10 @@ func (e *Env) jupyter(ctx context.Context, configure func(cmd *exec.Cmd), args .
 		}
 		_ = os.RemoveAll(temp)
 	}()
+	// Without room here Jupyter fails, with a traceback that does not say why.
+	if err := os.WriteFile(filepath.Join(temp, "room"), make([]byte, 1<<16), 0o600); err != nil {
+		return fmt.Errorf("%w; free some space, or set TMPDIR to another folder", err)
+	}
 	own := e.settings()
 	cmd := command(ctx, e.python, append([]string{"-P"}, args...)...) // -P: no module comes from the user's folder
 	cmd.Env = append(cleanEnviron(), "TMPDIR="+temp, "JUPYTER_PATH="+e.kernel, "JUPYTER_RUNTIME_DIR="+filepath.Join(temp, "runtime"),

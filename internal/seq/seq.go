@@ -30,3 +30,18 @@ func Distinct[E cmp.Ordered](values []E) []E {
 	slices.Sort(out)
 	return slices.Clip(slices.Compact(out))
 }
+
+// Argsort returns the places of the values from the least up, equal ones in their order.
+func Argsort[E cmp.Ordered](values []E) []int {
+	order := UpTo(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+// Without returns the values that are not among the excluded ones, which are ascending.
+func Without(values, excluded []int) []int {
+	return slices.DeleteFunc(slices.Clone(values), func(v int) bool {
+		_, found := slices.BinarySearch(excluded, v)
+		return found
+	})
+}

@@ -115,7 +115,7 @@ type Solver struct {
 }
 
 // New returns a solver that keeps at most about cacheBytes of kernel values,
-// beyond a few megabytes for its smallest levels.
+// beyond some 50 MB for its small levels.
 func New(k Kernel, cacheBytes int) *Solver {
 	return &Solver{rows: newView(&k, k.Points, cacheBytes/8)}
 }

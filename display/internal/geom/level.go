@@ -3,6 +3,8 @@ package geom
 import (
 	"math"
 	"slices"
+
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
 // Grid is a lattice of Cols × Rows nodes that fills Box.
@@ -62,7 +64,7 @@ func (g Grid) Regions(classify func([]Point) []int) map[int]Region {
 	var label []int
 	// Neighbours share their border's points: an edge is bisected once, from its lower node.
 	key := func(e edge) edge { return edge{min(e.in, e.out), max(e.in, e.out)} }
-	for _, class := range slices.Compact(slices.Sorted(slices.Values(labels))) {
+	for _, class := range seq.Distinct(labels) {
 		loops[class] = g.trace(func(n int) bool { return labels[n] == class })
 		for _, e := range slices.Concat(loops[class]...) {
 			if _, seen := index[key(e)]; !seen && e.out >= 0 {
