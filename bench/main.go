@@ -98,9 +98,9 @@ func check(err error) {
 
 // peak returns the GFLOP/s of all cores on registers alone.
 var peak = sync.OnceValue(func() (best float64) {
-	for range 5 {
+	for range 500 { // short runs, so that some fall between other machines' work
 		start, flops := time.Now(), make([]float64, parallel.Workers())
-		parallel.For(len(flops), func(i int) { flops[i] = simd.Peak(5e8) })
+		parallel.For(len(flops), func(i int) { flops[i] = simd.Peak(3e7) })
 		best = max(best, floats.Sum(flops)/time.Since(start).Seconds()/1e9)
 	}
 	return best

@@ -42,8 +42,7 @@ func (s gramSpace) pull(r linalg.Matrix) linalg.Matrix            { return r }
 
 // inverse uses Woodbury's identity, with the factor of ridge·I + √W K √W.
 func (s gramSpace) inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64 {
-	root := slices.Clone(w)
-	each(math.Sqrt)(root)
+	root := squareRoots(w)
 	L := weighted(s.K, root)
 	L.AddDiagonal(ridge)
 	if linalg.Cholesky(L, s.poll) != nil {

@@ -119,7 +119,9 @@ func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float
 		}
 	}
 	H := linalg.NewSym(l.L.N)
-	l.blocks(rows, true, part(l.t.poll, 0, 0), func(at int, Φ linalg.Matrix) { addScatter(H, Φ, nil, weights[at:]) })
+	l.blocks(rows, true, part(l.t.poll, 0, 0), func(at int, Φ linalg.Matrix) {
+		addScatter(H, Φ, nil, squareRoots(weights[at:at+Φ.Cols]), func(int, []float64) {})
+	})
 	H.AddDiagonal(ridge)
 	if linalg.Cholesky(H, nil) != nil {
 		failIllConditioned("KLR")
@@ -150,20 +152,26 @@ func (l *landmarks) blocks(rows []int, whitened bool, poll linalg.Poll, use func
 }
 
 // addScatter adds Σ wᵢ(φᵢ − centre)(φᵢ − centre)ᵀ to S, over the columns of Φ, which
-// it replaces by √wᵢ(φᵢ − centre). centre may be nil. It returns the √wᵢ.
-func addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, weights []float64) []float64 {
-	roots := slices.Clone(weights[:Φ.Cols])
-	each(math.Sqrt)(roots)
+// it replaces by √wᵢ(φᵢ − centre). centre may be nil. It shows each new row to see
+// while that is in the cache.
+func addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, roots []float64, see func(j int, row []float64)) {
 	even, ones := floats.Min(roots) == 1 && floats.Max(roots) == 1, repeat(1, Φ.Cols)
 	parallel.ForSized(Φ.Rows, 8*Φ.Rows*Φ.Cols, func(j int) {
+		row := linalg.Row(Φ, j)
 		if centre != nil {
-			simd.Axpy(-centre[j], ones, linalg.Row(Φ, j))
+			simd.Axpy(-centre[j], ones, row)
 		}
 		if !even {
-			floats.Mul(linalg.Row(Φ, j), roots)
+			floats.Mul(row, roots)
 		}
+		see(j, row)
 	})
 	S.AddOuter(1, Φ, nil)
+}
+
+func squareRoots(values []float64) []float64 {
+	roots := slices.Clone(values)
+	each(math.Sqrt)(roots)
 	return roots
 }
 
@@ -177,11 +185,11 @@ func (l *landmarks) moments(targets []float64, whitened bool, poll linalg.Poll) 
 		for j := len(μ); j < m; j++ {
 			μ = append(μ, simd.Sum(linalg.Row(Φ, j))/float64(Φ.Cols))
 		}
-		roots := addScatter(S, Φ, μ, t.weights[at:])
+		roots := squareRoots(t.weights[at : at+Φ.Cols])
 		scaled := floats.MulTo(make([]float64, Φ.Cols), roots, targets[at:at+Φ.Cols])
-		parallel.ForSized(m, 8*m*Φ.Cols, func(j int) {
-			offset[j] += simd.Dot(linalg.Row(Φ, j), roots)
-			pulled[j] += simd.Dot(linalg.Row(Φ, j), scaled)
+		addScatter(S, Φ, μ, roots, func(j int, row []float64) {
+			offset[j] += simd.Dot(row, roots)
+			pulled[j] += simd.Dot(row, scaled)
 		})
 	})
 	total := floats.Sum(t.weights)

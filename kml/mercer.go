@@ -95,8 +95,7 @@ func (k Kernel[T]) Mercer(μ Measure[T]) *Expansion[T] {
 
 func mercer(k kernel, nodes sample, weights []float64) (values []float64, functions []function) {
 	requireMeasure(nodes.len(), weights)
-	roots := slices.Clone(weights)
-	each(math.Sqrt)(roots)
+	roots := squareRoots(weights)
 	all, vectors := eigen(weighted(k.gram(nodes).matrix(), roots))
 	zero := k.expr().span(nodes, make([]float64, len(roots)))
 	for t, λ := range all {

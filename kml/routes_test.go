@@ -2,6 +2,7 @@ package kml_test
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -16,9 +17,10 @@ import (
 // Each learner against an independent route.
 
 func TestSVMMeetsItsOptimalityConditions(t *testing.T) {
-	set, k := datasets.Moons(1500, 0.25, 1), kml.RBF(0.5)
-	for _, cache := range []int{1, 512} {
-		m := kml.SVM(k).C(3).Tol(1e-7).CacheSize(cache).Fit(set.X, set.Y)
+	set, k := datasets.Moons(4200, 0.25, 1), kml.RBF(0.5) // enough for working sets, and a cache that picks its rows
+	costly := kml.Custom("rbf", func(x, z vec) float64 { return math.Exp(-2 * ((x[0]-z[0])*(x[0]-z[0]) + (x[1]-z[1])*(x[1]-z[1]))) })
+	for cache, same := range map[int]kml.Kernel[vec]{1: costly, 512: k} { // every costly row is kept, so the small cache overflows
+		m := kml.SVM(same).C(3).Tol(1e-7).CacheSize(cache).Fit(set.X, set.Y)
 		α, y := m.Alpha(), set.Signs()
 		norm2, hinge := k.Gram(set.X).Quadratic(floats.MulTo(make(vec, len(α)), α, y)), 0.0
 		for i, d := range m.Decision(set.X) {
@@ -207,6 +209,35 @@ func TestSearchEqualsFoldsByHand(t *testing.T) {
 	}
 	says(t, kml.Search(kml.SVM(kernels[0])).Regularizers(1, -1).Fit(set.X, set.Y).Model().Err(), "C is -1")
 	says(t, kml.CrossValidate(kml.SVM(kernels[0])).Metric(kml.ByRMSE).Run(set.X, set.Y).Err(), "ByAccuracy")
+}
+
+// A search reads large problems from a table, which it fills in one of three ways and then uses again.
+func TestTablesEqualTheirKernels(t *testing.T) {
+	for _, shape := range [][2]int{{3300, 2}, {90, 140}} {
+		set := datasets.Sinc(shape[0], 0.1, 1)
+		for i, x := range gaussian(shape[0], shape[1], 1) {
+			set.X[i] = floats.ScaleTo(x, 1/math.Sqrt(float64(shape[1])), x)
+			set.Y[i] = math.Sin(3*x[0]) + set.Y[i]/10
+		}
+		svr, kernels := kml.SVR(kml.Linear()).Tol(1e-9), []kml.Kernel[vec]{kml.RBF(0.5), kml.RBF(0.7), kml.RBF(0.4).Scale(2)}
+		grid, folds := kml.Search(svr).Kernels(kernels...).Folds(3).Fit(set.X, set.Y).Grid(), kml.CrossValidate(svr).Folds(3).Run(set.X, set.Y).Folds()
+		for n, k := range kernels {
+			mean := 0.0
+			for f, held := range folds {
+				train, test := set.Rows(slices.Concat(folds[(f+1)%3], folds[(f+2)%3])...), set.Rows(held...)
+				mean += kml.RMSE(test.Y, kml.SVR(k).Tol(1e-9).Fit(train.X, train.Y).Predict(test.X)) / 3
+			}
+			near(t, k.Name(), grid.Mean[n], vec{mean}, 1e-6)
+		}
+	}
+}
+
+func TestALargeSVMRepeatsOnAnyCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	set, svm := datasets.Moons(6000, 0.25, 1), kml.SVM(kml.RBF(0.3))
+	want := svm.Fit(set.X, set.Y).Coef()
+	runtime.GOMAXPROCS(5)
+	equal(t, "the coefficients", svm.Fit(set.X, set.Y).Coef(), want)
 }
 
 func TestAlignFindsTheBestMixture(t *testing.T) {

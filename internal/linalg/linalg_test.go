@@ -121,6 +121,11 @@ func TestEigenvaluesOfALargeMatrix(t *testing.T) {
 	}
 }
 
+func TestAddOuterInBandsOfBothWidths(t *testing.T) {
+	s, want := positive(700)
+	same(t, "AddOuter", s.Dense(), want)
+}
+
 func TestCholeskyRefusesAnIndefiniteMatrix(t *testing.T) {
 	s, _ := positive(200)
 	s.Row(150)[150] = -1

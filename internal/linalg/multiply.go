@@ -122,20 +122,25 @@ func addPanels(C Matrix, α float64, A Matrix, B simd.Panels) {
 
 // AddOuter adds αAAᵀ to s.
 func (s *Sym) AddOuter(α float64, A Matrix, poll Poll) {
-	bands := blocks(s.N, band)
-	parallel.ForSized(bands, s.N*s.N*A.Cols, func(task int) {
+	edges := []int{0}
+	for j := 0; j < s.N; edges = append(edges, min(j, s.N)) {
+		if j += Stripe; s.N-j > 2*band { // the last tasks are narrow, so that the cores end together
+			j += band - Stripe
+		}
+	}
+	parallel.ForSized(len(edges)-1, s.N*s.N*A.Cols, func(task int) {
 		buffer := buffers.Get().(*[depth * band]float64)
 		defer buffers.Put(buffer)
-		j := task * band
+		j, width := edges[task], edges[task+1]-edges[task]
 		for k := 0; k < A.Cols; k += depth {
-			report(poll, 1-square(1-float64(task)/float64(bands)))
+			report(poll, 1-square(1-float64(j)/float64(s.N)))
 			d := min(depth, A.Cols-k)
-			panels := pairwise.Pack(Rows(View(A, j, k, min(band, s.N-j), d)), buffer[:])
+			panels := pairwise.Pack(Rows(View(A, j, k, width, d)), buffer[:])
 			for b := j / Stripe; b < s.Stripes(); b++ {
 				S := s.Stripe(b)
 				for i := 0; i < S.Rows; i += simd.TileColumns { // each strip stops at the diagonal
 					r := min(simd.TileColumns, S.Rows-i)
-					addPanels(View(S, i, j, r, min(band, b*Stripe+i+r-j)), α, View(A, b*Stripe+i, k, r, d), panels)
+					addPanels(View(S, i, j, r, min(width, b*Stripe+i+r-j)), α, View(A, b*Stripe+i, k, r, d), panels)
 				}
 			}
 		}

@@ -22,11 +22,15 @@ func start(work func()) {
 		offers <- work
 		return
 	}
-	go func() {
-		for ; work != nil; work = linger() {
-			work()
-		}
-	}()
+	go help(work)
+}
+
+// help holds nothing of finished work while it lingers, so its matrices can be collected.
+func help(work func()) {
+	for work != nil {
+		work()
+		work = linger()
+	}
 }
 
 func claimIdle() bool { return change(&idle, -1, func(v int32) bool { return v > 0 }) }
