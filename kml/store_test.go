@@ -2,9 +2,7 @@ package kml_test
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/binary"
-	"flag"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -20,58 +18,66 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/datasets"
+	"github.com/kernelbook/kernelbook/internal/fixture"
 	"github.com/kernelbook/kernelbook/internal/memo"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
-var update = flag.Bool("update", false, "write model files that testdata/v1 lacks")
-
 func TestSavedModelsAreExact(t *testing.T) {
 	eachLearner(t, func(t *testing.T, e entry, s setup, X []vec, y []int) {
 		s.scaler = kml.Standardize()
-		m, path := e.fit(s, X, y), filepath.Join(t.TempDir(), "model")
-		if err := kml.Save(path, m.model); err != nil {
+		m := e.fit(s, X, y)
+		path := filepath.Join(t.TempDir(), "model")
+		err := kml.Save(path, m.model)
+		if err != nil {
 			t.Fatal(err)
 		}
 		loaded := kml.Must(m.load(path))
 		equal(t, "the loaded model", loaded.numbers(probes), m.numbers(probes))
 		equal(t, "saved again", kml.Must(loaded.model.MarshalBinary()), kml.Must(os.ReadFile(path)))
-
-		// Files of version 1 must open in every release: never write them again.
-		old := filepath.Join("testdata", "v1", e.name+".kml")
-		if _, err := os.Stat(old); err != nil && *update {
-			if err := kml.Save(old, m.model); err != nil {
-				t.Fatal(err)
-			}
-		}
-		near(t, "the stored model", kml.Must(m.load(old)).numbers(probes), m.numbers(probes), 1e-6)
 	})
 }
 
-func roundTrip[T any](t *testing.T, k kml.Kernel[T], X []T, parts ...any) {
+// roundTrip saves and loads a model that has the kernel k. It returns the kinds of
+// kernel that the file held.
+func roundTrip[T any](t *testing.T, k kml.Kernel[T], X []T, parts ...any) []string {
 	t.Helper()
-	m, path := kml.Ridge(k).Fit(X, kml.LinSpace(0, 1, len(X))), filepath.Join(t.TempDir(), "model")
-	if err := kml.Save(path, m); err != nil {
+	m := kml.SVR(k).Fit(X, kml.LinSpace(0, 1, len(X))) // an SVR accepts a kernel that is not PSD
+	path := filepath.Join(t.TempDir(), "model")
+	err := kml.Save(path, m)
+	if err != nil {
 		t.Fatal(err)
 	}
-	loaded := kml.Must(kml.Load[*kml.RidgeModel[T]](path, parts...))
+	loaded := kml.Must(kml.Load[*kml.SVRModel[T]](path, parts...))
 	equal(t, k.Name(), loaded.Predict(X), m.Predict(X))
+	equal(t, "the values of "+k.Name(), entries(loaded.Kernel().Gram(X)), entries(k.Gram(X)))
 	equal(t, "the formula", []string{loaded.Kernel().String()}, []string{k.String()})
+	data := kml.Must(os.ReadFile(path))
+	return kml.Must(fixture.Describe(data)).Kernel.Kinds()
 }
 
 func TestEveryKernelIsSaved(t *testing.T) {
-	X, words := []vec{{1, 2}, {0.5, 0}, {3, 1}}, []string{"abc", "b\xffc", "é"}
-	for _, k := range vectorKernels(2) {
-		roundTrip(t, k, X)
-	}
-	roundTrip(t, kml.KMer(1).Plus(kml.Subsequence(2, 0.5)).CenterOn(words), words)
-	roundTrip(t, kml.Jaccard[int]().Plus(kml.Overlap[int]()), [][]int{{1}, {1, 2}, nil})
-	roundTrip(t, kml.Tensor(kml.WeisfeilerLehman(1), kml.RBF(1)), []kml.Pair[kml.Graph, vec]{{path3, X[0]}, {triangle, X[1]}})
-	roundTrip(t, kml.Sparse(kml.RBF(1).Normalize()), []kml.SparseVec{{}, {Index: []int{7}, Value: vec{0.1}}})
-	roundTrip(t, kml.Precomputed(kml.RBF(1).Gram(X)), kml.Indices(3))
+	X := []vec{{1, 2}, {0.5, 0}, {3, 1}}
+	words := []string{"abc", "b\xffc", "é"}
+	pairs := []kml.Pair[kml.Graph, vec]{{First: path3, Second: X[0]}, {First: triangle, Second: X[1]}}
+	scaled := kml.Ridge(kml.RBF(1)).Preprocess(kml.MinMax(-1, 2)).Fit(X, vec{0, 1, 2}).Kernel()
 	length := kml.Compose("length", kml.RBF(1), func(s string) vec { return vec{float64(len(s))} })
 	same := kml.Custom("same", func(x, z string) float64 { return kml.KMer(1).Eval(x, z) })
-	roundTrip(t, length.Plus(same.Scale(2)), words, same, length)
+
+	saved := slices.Concat(
+		roundTrip(t, kml.Sigmoid(0.3, -0.5), X),
+		roundTrip(t, scaled, X),
+		roundTrip(t, kml.KMer(1).Plus(kml.Subsequence(2, 0.5)).CenterOn(words), words),
+		roundTrip(t, kml.Jaccard[int]().Plus(kml.Overlap[int]()), [][]int{{1}, {1, 2}, nil}),
+		roundTrip(t, kml.Tensor(kml.WeisfeilerLehman(1), kml.RBF(1)), pairs),
+		roundTrip(t, kml.Sparse(kml.RBF(1).Normalize()), []kml.SparseVec{{}, {Index: []int{7}, Value: vec{0.1}}}),
+		roundTrip(t, kml.Precomputed(kml.RBF(1).Gram(X)), kml.Indices(3)),
+		roundTrip(t, length.Plus(same.Scale(2)), words, same, length),
+	)
+	for _, k := range vectorKernels(2) {
+		saved = append(saved, roundTrip(t, k, X)...)
+	}
+	requireAll(t, "is a kind of kernel that was not saved", saved, releasedKernelKinds)
 }
 
 func TestLoadSaysWhatIsWrong(t *testing.T) {
@@ -113,31 +119,51 @@ func TestLoadSaysWhatIsWrong(t *testing.T) {
 	equal(t, "the file after failed saves", kml.Must(os.ReadFile(path)), custom)
 }
 
-// FuzzLoad mends the lengths and the checksum, so that changes reach the decoder.
+// FuzzLoad changes the sections of the released files. It mends the lengths and the
+// checksum, so that changes reach the decoder. kml may refuse a file or a question,
+// but any other panic fails the test.
 func FuzzLoad(f *testing.F) {
-	for _, path := range kml.Must(filepath.Glob("testdata/v1/*.kml")) {
-		data := kml.Must(os.ReadFile(path))
-		end := 28 + binary.LittleEndian.Uint64(data[12:])
-		f.Add(data[28:end], data[end:len(data)-4])
+	for _, file := range releasedFiles(f) {
+		text, numbers, err := fixture.Sections(file.data)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(text, numbers)
 	}
-	f.Fuzz(func(_ *testing.T, text, numbers []byte) {
-		data := binary.LittleEndian.AppendUint64([]byte("\x89KML\r\n\x1a\n\x01\x00\x00\x00"), uint64(len(text)))
-		data = slices.Concat(binary.LittleEndian.AppendUint64(data, uint64(len(numbers)/8)), text, numbers[:len(numbers)&^7])
-		data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-		svm, klr, kfd, gp, pca, means := new(kml.SVMModel[vec]), new(kml.KLRModel[vec]), new(kml.KFDModel[vec]), new(kml.GPModel[vec]), new(kml.PCAModel[vec]), new(kml.KMeansModel[vec])
-		for m, use := range map[encoding.BinaryUnmarshaler]func(){
-			svm:   func() { svm.Predict(probes); svm.Binary(0, 1).Margin(); svm.Proba(probes) },
-			klr:   func() { klr.Proba(probes) },
-			kfd:   func() { kfd.Predict(probes); kfd.N() },
-			gp:    func() { gp.Sample(probes, 1, 0) },
-			pca:   func() { pca.Transform(probes) },
-			means: func() { means.Predict(probes) },
-		} {
-			if m.UnmarshalBinary(data) == nil {
-				_ = kml.Try(func() { _ = m.(fmt.Stringer).String(); use() }) // any other panic fails the test
-			}
+	path := filepath.Join(f.TempDir(), "model")
+	f.Fuzz(func(t *testing.T, text, numbers []byte) {
+		data := modelFile(text, numbers)
+		d, _ := fixture.Describe(data) // kml must be shown a broken description too
+		opener, known := fixture.Openers[d.PointType]
+		if !known || !slices.Contains(releasedModelKinds, d.Model) {
+			_ = new(kml.SVMModel[vec]).UnmarshalBinary(data)
+			return
+		}
+		err := os.WriteFile(path, data, 0o600)
+		if err != nil {
+			t.Fatal(err)
+		}
+		model, err := opener.Load(d.Model, path)
+		if err != nil {
+			return
+		}
+		_ = model.(fmt.Stringer).String()
+		opener.Computed(model)
+		svm, isSVM := model.(*kml.SVMModel[vec])
+		if isSVM {
+			_ = kml.Try(func() { svm.Binary(0, 1).Margin() })
 		}
 	})
+}
+
+// modelFile puts a header and a checksum round two sections.
+func modelFile(text, numbers []byte) []byte {
+	count := len(numbers) / 8
+	data := []byte("\x89KML\r\n\x1a\n\x01\x00\x00\x00")
+	data = binary.LittleEndian.AppendUint64(data, uint64(len(text)))
+	data = binary.LittleEndian.AppendUint64(data, uint64(count))
+	data = slices.Concat(data, text, numbers[:8*count])
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
 func TestLIBSVMReadsAnExport(t *testing.T) {
