@@ -35,52 +35,54 @@ var (
 	})
 )
 
-// exported lists a package's names, fields and methods, with their types.
-func exported(pkg *types.Package) (lines []string) {
-	add := func(prefix string, o types.Object, t types.Type) {
-		if o.Exported() {
-			lines = append(lines, pkg.Name()+"."+prefix+o.Name()+" "+types.TypeString(t, (*types.Package).Name))
-		}
+// commandLines returns the commands and flags that the real command defines.
+func commandLines(t *testing.T) []string {
+	// go test reuses a result until a file that the test itself opened changes.
+	for _, path := range kml.Must(filepath.Glob("cmd/kernelbook/*.go")) {
+		kml.Must(os.ReadFile(path))
 	}
-	for _, name := range pkg.Scope().Names() {
-		o := pkg.Scope().Lookup(name)
-		add("", o, o.Type())
-		if _, isType := o.(*types.TypeName); !isType || !o.Exported() {
-			continue
-		}
-		receiver := o.Type()
-		if s, ok := receiver.Underlying().(*types.Struct); ok {
-			for field := range s.Fields() {
-				add(name+".", field, field.Type())
-			}
-		}
-		if !types.IsInterface(receiver) {
-			receiver = types.NewPointer(receiver)
-		}
-		for method := range types.NewMethodSet(receiver).Methods() {
-			add(name+".", method.Obj(), method.Type())
-		}
+	var complaints strings.Builder
+	cmd := exec.CommandContext(t.Context(), "go", "run", "-tags", "describe", "./cmd/kernelbook")
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, complaints.String())
 	}
-	return lines
+	return splitLines(out)
+}
+
+func splitLines(text []byte) []string {
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 }
 
 func TestTheAPIOnlyGrows(t *testing.T) {
 	var now []string
 	for _, name := range public {
-		now = append(now, exported(kml.Must(compiled.Import(module+name)))...)
+		pkg := kml.Must(compiled.Import(module + name))
+		now = append(now, packageLines(pkg)...)
 	}
-	recorded := strings.FieldsFunc(string(kml.Must(os.ReadFile("docs/api.txt"))), func(r rune) bool { return r == '\n' })
+	now = append(now, commandLines(t)...)
+
+	recorded := splitLines(kml.Must(os.ReadFile("docs/api.txt")))
 	for _, line := range recorded {
 		if !slices.Contains(now, line) {
-			t.Fatalf("this was released, and must stay: %s", line)
+			t.Errorf("this was released, and must stay: %s", line)
 		}
 	}
+	if t.Failed() {
+		return // -update must not drop a line
+	}
 	if *update {
-		if err := os.WriteFile("docs/api.txt", []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
+		err := os.WriteFile("docs/api.txt", []byte(strings.Join(now, "\n")+"\n"), 0o644)
+		if err != nil {
 			t.Fatal(err)
 		}
-	} else if len(now) != len(recorded) {
-		t.Error("there are new names; record them with: go test . -update")
+		return
+	}
+	for _, line := range now {
+		if !slices.Contains(recorded, line) {
+			t.Errorf("this is new; record it with \"go test . -update\": %s", line)
+		}
 	}
 }
 
