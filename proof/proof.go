@@ -27,8 +27,11 @@ import (
 )
 
 // Proof records the steps of one claim, and draws its random inputs from a fixed
-// seed. Steps with one label make one row of the table. It is not safe for
-// concurrent use.
+// seed. Steps with one label make one row of the table, which shows the worst of
+// them. Under a relative tolerance that is judged by the share of the larger side,
+// and among equal shares, as in comparisons with zero, by the amount itself.
+//
+// A Proof is not safe for concurrent use.
 type Proof struct {
 	*record
 	tolerance tolerance

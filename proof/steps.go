@@ -14,7 +14,11 @@ import (
 
 const (
 	defaultTolerance = 1e-9
-	eigenvalue       = "eigenvalue"
+
+	// The measures that the column "at worst" shows.
+	residual   = "residual"
+	slack      = "slack"
+	eigenvalue = "eigenvalue"
 )
 
 // tolerance is either a share of the larger side, or an absolute amount.
@@ -28,6 +32,20 @@ func (t tolerance) String() string {
 		return fmt.Sprintf("%.2g", t.absolute)
 	}
 	return "exact"
+}
+
+// badness says how near a comparison is to failing, or how far past it. allowed is
+// the excess at which it fails, and size is that of the larger side.
+func (t tolerance) badness(excess, allowed, size float64) float64 {
+	if t.relative == 0 {
+		return excess - allowed
+	}
+	if size == 0 {
+		return 0
+	}
+	// The share is ±1 if one side is zero. Sides of opposite signs count the same, so
+	// that the sign of a rounding error in that zero does not choose the worst trial.
+	return min(max(excess/size, -1), 1)
 }
 
 func (p *Proof) with(t tolerance) *Proof {
@@ -52,13 +70,25 @@ func (p *Proof) Hint(advice string) *Proof { return &Proof{p.record, p.tolerance
 // trial is one comparison.
 type trial struct {
 	left, right string
-	measure     string // what amount is: a residual, a slack or an eigenvalue
-	amount      float64
-	badness     float64 // orders the trials of a row; the worst is shown
+	measure     string  // how the excess is shown: as a residual, a slack or an eigenvalue
+	excess      float64 // by how much the step is off; negative if it has room to spare
+	badness     float64 // the excess as the tolerance sees it; see [tolerance.badness]
 	holds       bool
 	tolerance   string
 	hint        string
 	inputs      []input
+}
+
+// worseThan orders the trials of a row. A failure is worse than any success. Trials
+// that are equally bad, as all are against zero, are ordered by their excess.
+func (t trial) worseThan(other trial) bool {
+	if t.holds != other.holds {
+		return !t.holds
+	}
+	if t.badness != other.badness {
+		return t.badness > other.badness
+	}
+	return t.excess > other.excess
 }
 
 // row is the trials of one label.
@@ -75,7 +105,8 @@ func (p *Proof) add(label string, t trial) {
 	}
 	r := p.rows[at]
 	t.hint, t.inputs, p.used = p.hint, p.inputs, true
-	if r.trials++; r.trials == 1 || r.worst.holds && !t.holds || r.worst.holds == t.holds && t.badness > r.worst.badness {
+	r.trials++
+	if r.trials == 1 || t.worseThan(r.worst) {
 		r.worst = t
 	}
 	if !t.holds {
@@ -85,46 +116,70 @@ func (p *Proof) add(label string, t trial) {
 
 func number(v float64) string { return strconv.FormatFloat(v+0, 'g', 8, 64) }
 
-// compare records that excess, by which a step is off, is within the tolerance.
-func (p *Proof) compare(label, measure string, a, b, excess, size float64) {
-	allowed := p.tolerance.absolute + p.tolerance.relative*size
-	t := trial{left: number(a), right: number(b), measure: measure, amount: math.Abs(excess), holds: excess <= allowed, tolerance: p.tolerance.String()}
-	if t.badness = excess - allowed; p.tolerance.relative > 0 {
-		t.badness = excess / max(size, math.SmallestNonzeroFloat64)
+// comparison is a step between two numbers.
+type comparison struct {
+	measure     string
+	left, right float64
+	excess      float64 // by how much the step is off; negative if it has room to spare
+	size        float64 // what a relative tolerance is a share of
+	strict      bool    // the room to spare must be more than the tolerance
+}
+
+// compare judges a comparison by the tolerance, and records it as a trial.
+func (p *Proof) compare(label string, c comparison) {
+	allowed := p.tolerance.absolute + p.tolerance.relative*c.size
+	holds := c.excess <= allowed
+	if c.strict {
+		allowed = -allowed
+		holds = c.excess < allowed
 	}
-	if measure != "residual" {
-		t.amount = -excess
+	t := trial{
+		left:      number(c.left),
+		right:     number(c.right),
+		measure:   c.measure,
+		excess:    c.excess,
+		badness:   p.tolerance.badness(c.excess, allowed, c.size),
+		holds:     holds,
+		tolerance: p.tolerance.String(),
 	}
-	if 0*a+0*b != 0 {
-		t.holds, t.badness = false, math.Inf(1)
-		p.fault = cmp.Or(p.fault, fmt.Sprintf("The step “%s” compares %v with %v, which are not both finite.", label, a, b))
+	if !finite(c.left) || !finite(c.right) {
+		t.holds = false
+		t.badness = math.Inf(1)
+		fault := fmt.Sprintf("The step “%s” compares %v with %v, which are not both finite.", label, c.left, c.right)
+		p.fault = cmp.Or(p.fault, fault)
 	}
 	p.add(label, t)
 }
 
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func largerSize(a, b float64) float64 { return max(math.Abs(a), math.Abs(b)) }
+
 // Equal is the step a = b.
 func (p *Proof) Equal(label string, a, b float64) {
-	p.compare(label, "residual", a, b, math.Abs(a-b), max(math.Abs(a), math.Abs(b)))
+	p.compare(label, comparison{measure: residual, left: a, right: b, excess: math.Abs(a - b), size: largerSize(a, b)})
 }
 
 // AtMost is the step a ≤ b.
 func (p *Proof) AtMost(label string, a, b float64) {
-	p.compare(label, "slack", a, b, a-b, max(math.Abs(a), math.Abs(b)))
+	p.compare(label, comparison{measure: slack, left: a, right: b, excess: a - b, size: largerSize(a, b)})
 }
 
 // Less is the step a < b, by more than the tolerance.
 func (p *Proof) Less(label string, a, b float64) {
-	strict := &Proof{&record{}, p.tolerance, ""}
-	strict.AtMost(label, b, a)
-	t := strict.rows[0].worst
-	t.left, t.right, t.amount, t.badness, t.holds = t.right, t.left, -t.amount, -t.badness, !t.holds && strict.fault == ""
-	p.fault = cmp.Or(p.fault, strict.fault)
-	p.add(label, t)
+	size := largerSize(a, b)
+	p.compare(label, comparison{measure: slack, left: a, right: b, excess: a - b, size: size, strict: true})
 }
 
 // EqualInt is the step a = b, exactly.
 func (p *Proof) EqualInt(label string, a, b int) {
-	p.add(label, trial{left: strconv.Itoa(a), right: strconv.Itoa(b), holds: a == b, tolerance: "exact"})
+	p.add(label, trial{
+		left:      strconv.Itoa(a),
+		right:     strconv.Itoa(b),
+		excess:    math.Abs(float64(a) - float64(b)),
+		holds:     a == b,
+		tolerance: "exact",
+	})
 }
 
 // True is the step that something holds. A comparison of numbers says more.
@@ -145,7 +200,8 @@ func (p *Proof) EqualVec(label string, a, b []float64) {
 			worst = i
 		}
 	}
-	p.compare(label, "residual", a[worst], b[worst], math.Abs(a[worst]-b[worst]), size)
+	excess := math.Abs(a[worst] - b[worst])
+	p.compare(label, comparison{measure: residual, left: a[worst], right: b[worst], excess: excess, size: size})
 }
 
 func (p *Proof) misfit(label, left, right string) {
@@ -171,7 +227,7 @@ func (p *Proof) EqualMatrix(label string, A, B mat.Matrix) {
 func (p *Proof) PSD(label string, K mat.Matrix) {
 	λ := kml.GramOf(K).Eigenvalues()
 	least := λ[len(λ)-1]
-	p.compare(label, eigenvalue, 0, least, -least, max(λ[0], -least))
+	p.compare(label, comparison{measure: eigenvalue, left: 0, right: least, excess: -least, size: max(λ[0], -least)})
 }
 
 func (r *row) cells() []string {
@@ -179,8 +235,11 @@ func (r *row) cells() []string {
 	if r.failures > 0 {
 		mark = "✗"
 	}
-	if t.measure != "" {
-		worst = fmt.Sprintf("%s %.2g", t.measure, t.amount+0)
+	switch t.measure {
+	case residual:
+		worst = fmt.Sprintf("%s %.2g", t.measure, t.excess)
+	case slack, eigenvalue:
+		worst = fmt.Sprintf("%s %.2g", t.measure, 0-t.excess) // -t.excess would turn 0 into -0
 	}
 	return []string{mark, r.label, t.left, t.right, trials, worst, t.tolerance}
 }
