@@ -2,6 +2,7 @@ package datasets
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,26 +105,31 @@ func uci(authors, doi string) string {
 }
 
 // builtIn parses an embedded file afresh, so that the caller may change the result.
+// It panics if the file is damaged, so any test that uses the set notices.
 func builtIn[T, Y any](name, text, credit string) Set[T, Y] {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	header := strings.Split(lines[0], ",")
 	width := len(header) - 1
 	s := Set[T, Y]{Name: name, Credit: credit, Features: header[:width:width], Target: header[width]}
 	var labels []string
-	for _, line := range lines[1:] {
+	for i, line := range lines[1:] {
+		row := embeddedRow{set: name, line: i + 2}
 		cells := strings.Split(line, ",")
+		if len(cells) != len(header) {
+			row.fail(fmt.Sprintf("it has %d cells, but the header has %d", len(cells), len(header)))
+		}
 		labels = append(labels, cells[width])
 		switch X := any(&s.X).(type) {
 		case *[]string:
 			*X = append(*X, cells[0])
 		case *[][]float64:
-			*X = append(*X, floats(cells[:width]))
+			*X = append(*X, row.numbers(cells[:width]))
+		}
+		if y, ok := any(&s.Y).(*[]float64); ok {
+			*y = append(*y, row.numbers(cells[width:])...)
 		}
 	}
-	switch y := any(&s.Y).(type) {
-	case *[]float64:
-		*y = floats(labels)
-	case *[]int:
+	if y, ok := any(&s.Y).(*[]int); ok {
 		s.Classes = slices.Compact(slices.Sorted(slices.Values(labels)))
 		for _, label := range labels {
 			*y = append(*y, slices.Index(s.Classes, label))
@@ -132,10 +138,24 @@ func builtIn[T, Y any](name, text, credit string) Set[T, Y] {
 	return s
 }
 
-func floats(cells []string) []float64 {
+// embeddedRow is a place in an embedded file, for error messages.
+type embeddedRow struct {
+	set  string
+	line int // counted from 1
+}
+
+func (r embeddedRow) numbers(cells []string) []float64 {
 	x := make([]float64, len(cells))
 	for j, cell := range cells {
-		x[j], _ = strconv.ParseFloat(cell, 64) // the tests read every embedded value
+		v, err := strconv.ParseFloat(cell, 64)
+		if err != nil || notFinite(v) {
+			r.fail(fmt.Sprintf("%q is not a finite number", cell))
+		}
+		x[j] = v
 	}
 	return x
+}
+
+func (r embeddedRow) fail(cause string) {
+	failf("the built-in set %s is damaged: line %d: %s; restore its file in datasets/data", r.set, r.line, cause)
 }
