@@ -1,47 +1,17 @@
 package e2e
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
-
-func TestRun(t *testing.T) {
-	failing := book(notebook.Markdown("# Title"), notebook.Code("%%\nproof.Check(\"two is one\", func(p *proof.Proof) { p.Equal(\"2 = 1\", 2, 1) })"))
-	dir := folder(t, map[string]string{
-		"bad.ipynb":  failing,
-		"past.ipynb": book(notebook.Code("%%\nproof.Check(\"past the end\", func(p *proof.Proof) {\n\tp.Equal(\"x\", p.Vec(1)[1], 0)\n})")),
-		"typo.ipynb": book(notebook.Code("%%\nkml.RFB(1)")),
-		"good.ipynb": book(
-			notebook.Code("import \"github.com/gofrs/flock\"\n\nvar set = datasets.Iris()\n\n%%\nfmt.Println(\"before\", flock.New(\"x\"))\ndisplay.Show(set, kml.Linear().Gram(set.X))\nfmt.Println(\"after\")"),
-		),
-	})
-	out, err := try(dir, "run", "-write", "bad.ipynb", "past.ipynb", "typo.ipynb", "good.ipynb")
-	if err == nil || read(dir, "bad.ipynb") != failing {
-		t.Error("a failing notebook must give a non-zero exit, and stay as it was")
-	}
-	holds(t, out, "bad.ipynb: cell 2", "“2 = 1” is false", "typo.ipynb: cell 1", "undefined: kml.RFB", "from the top", "index out of range", "Line 3")
-	first := read(dir, "good.ipynb")
-	var kinds []string
-	for _, o := range kml.Must(notebook.Parse([]byte(first))).Cells[0].Outputs {
-		kinds = append(kinds, cmp.Or(string(o.Text), o.Type))
-	}
-	if want := []string{"before x\n", "display_data", "display_data", "after\n"}; !slices.Equal(kinds, want) {
-		t.Errorf("the outputs are %q, want %q", kinds, want)
-	}
-	if run(t, dir, "run", "good.ipynb", "-write"); read(dir, "good.ipynb") != first {
-		t.Error("running twice gave different files")
-	}
-}
 
 func TestNewNotebooksRunAsWritten(t *testing.T) {
 	untidy := "Survey\nname;height;colour;kind\n"

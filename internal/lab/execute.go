@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,11 +22,12 @@ import (
 )
 
 // Execute runs the notebook at path in our kernel, in its own folder, and returns it
-// with its new outputs. If a cell fails, the error names it and gives its message.
-func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, error) {
+// with its new outputs. If a cell fails or does not run, the error names it and gives
+// its message; the warnings are then those of the cells before it.
+func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, []Warning, error) {
 	nb, err := notebook.Read(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	nb.UseKernel()
 	for i := range nb.Cells {
@@ -34,54 +36,68 @@ func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, err
 	}
 	input, err := nb.Marshal()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var output, log bytes.Buffer
-	err = e.jupyter(ctx, func(cmd *exec.Cmd) {
+	runErr := e.jupyter(ctx, func(cmd *exec.Cmd) {
 		cmd.Dir, cmd.Env = filepath.Dir(path), append(cmd.Env, batch.Variable+"=1")
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &log
 	}, filepath.Join(e.kernel, "execute.py"))
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
+	stopped := func(cause error) error {
+		return fmt.Errorf("%s: the kernel stopped: %w\n%s", path, cause, tail(log.String()))
+	}
+	cells, reports, err := parseRun(output.Bytes(), len(nb.Cells))
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: the kernel stopped: %w\n%s", path, err, tail(log.String())))
+		return nil, nil, stopped(cmp.Or(runErr, err))
 	}
-	done, err := notebook.Parse(output.Bytes())
+	// The cells are judged first, because their error says where the run ended.
+	warnings, err := judge(path, cells, reports, log.String())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, warnings, err
 	}
-	for i, c := range done.Cells {
-		nb.Cells[i].Outputs, nb.Cells[i].Count = inOrder(c.Outputs), c.Count
-		if message, failed := failure(nb.Cells[i]); failed && !c.HasTag("raises-exception") {
-			first, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(string(c.Source), "%%")), "\n")
-			return nil, fmt.Errorf("%s: cell %d (%s) failed:\n%s", path, i+1, first, message)
-		}
+	if runErr != nil {
+		return nil, warnings, stopped(runErr)
 	}
-	return nb, nil
+	for i, c := range cells {
+		nb.Cells[i].Outputs = inOrder(c.Outputs)
+		nb.Cells[i].Count = c.Count
+	}
+	return nb, warnings, nil
 }
 
-func failure(c notebook.Cell) (message string, failed bool) {
-	for _, o := range c.Outputs {
-		if o.Type == notebook.Error {
-			message, failed = message+notebook.Text(o.ErrorValue).Plain(), true
-		} else if o.Name == "stderr" {
-			message += o.Text.Plain()
-		}
+// parseRun reads what files/execute.py wrote about a notebook of n cells.
+func parseRun(output []byte, n int) ([]notebook.Cell, []cellReport, error) {
+	line, rest, _ := bytes.Cut(output, []byte("\n"))
+	var reports []cellReport
+	if err := json.Unmarshal(line, &reports); err != nil {
+		return nil, nil, fmt.Errorf("the report on the cells cannot be read: %w", err)
 	}
-	return strings.TrimSpace(message), failed
+	done, err := notebook.Parse(rest)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(reports) != n || len(done.Cells) != n {
+		return nil, nil, fmt.Errorf("of %d cells, %d came back, with %d reports", n, len(done.Cells), len(reports))
+	}
+	return done.Cells, reports, nil
 }
 
 // inOrder puts a cell's outputs in the order in which its program made them, with the
 // text between two shown things in one piece. What went to standard error comes last.
 func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
-	var stdout, stderr notebook.Text
+	var stdout, stderr strings.Builder
 	var errs []notebook.Output
 	marked := map[string]notebook.Output{}
 	for _, o := range outputs {
 		mark, isMarked := o.Metadata[batch.MarkKey].(string)
 		switch {
 		case o.Name == "stdout":
-			stdout += o.Text
+			stdout.WriteString(string(o.Text))
 		case o.Name == "stderr":
-			stderr += o.Text
+			stderr.WriteString(string(o.Text))
 		case o.Type == notebook.Error:
 			errs = append(errs, o)
 		case isMarked:
@@ -91,14 +107,15 @@ func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
 			ordered = append(ordered, o)
 		}
 	}
-	write := func(name string, text notebook.Text) {
+	write := func(name, text string) {
 		if text != "" {
-			ordered = append(ordered, notebook.Output{Type: notebook.Stream, Name: name, Text: text})
+			ordered = append(ordered, notebook.Output{Type: notebook.Stream, Name: name, Text: notebook.Text(text)})
 		}
 	}
-	marks := batch.Marks.FindAllString(string(stdout), -1)
-	for i, text := range batch.Marks.Split(string(stdout), -1) {
-		if write("stdout", notebook.Text(text)); i < len(marks) && marked[marks[i]].Type != "" {
+	marks := batch.Marks.FindAllString(stdout.String(), -1)
+	for i, text := range batch.Marks.Split(stdout.String(), -1) {
+		write("stdout", text)
+		if i < len(marks) && marked[marks[i]].Type != "" {
 			ordered = append(ordered, marked[marks[i]])
 			delete(marked, marks[i])
 		}
@@ -106,13 +123,13 @@ func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
 	for _, mark := range slices.Sorted(maps.Keys(marked)) { // the program sent its text elsewhere
 		ordered = append(ordered, marked[mark])
 	}
-	write("stderr", stderr)
+	write("stderr", stderr.String())
 	return append(ordered, errs...)
 }
 
 // ExecuteAll runs the notebooks side by side, and returns them in order, with every
-// failure. With write, each that succeeds is stored with its outputs, unless it was
-// edited meanwhile.
+// failure. It logs each notebook's verdict and warnings. With write, each that succeeds
+// is stored with its outputs, unless some were lost or it was edited meanwhile.
 func (e *Env) ExecuteAll(ctx context.Context, paths []string, write bool) ([]*notebook.Notebook, error) {
 	done, errs := make([]*notebook.Notebook, len(paths)), make([]error, len(paths))
 	slots := make(chan struct{}, min(parallel.Workers(), 4))
@@ -123,24 +140,39 @@ func (e *Env) ExecuteAll(ctx context.Context, paths []string, write bool) ([]*no
 		wg.Go(func() {
 			defer func() { <-slots }()
 			start, verdict := time.Now(), "ok  "
-			before, _ := os.ReadFile(path) // Execute reports a file that cannot be read
-			if done[i], errs[i] = e.Execute(ctx, path); errs[i] == nil && write {
-				if now, _ := os.ReadFile(path); !bytes.Equal(now, before) {
-					errs[i] = fmt.Errorf("%s changed while it ran, so its outputs were not stored; run it again", path)
-				} else {
-					errs[i] = done[i].Write(path)
-				}
-			}
+			var warnings []Warning
+			done[i], warnings, errs[i] = e.executeAndStore(ctx, path, write)
 			if errs[i] != nil {
 				verdict = "FAIL"
 			}
 			saying.Lock()
 			defer saying.Unlock()
-			if ctx.Err() == nil {
-				e.say("%s %s (%v)", verdict, path, time.Since(start).Round(time.Second))
+			if ctx.Err() != nil {
+				return
+			}
+			e.say("%s %s (%v)", verdict, path, time.Since(start).Round(time.Second))
+			for _, w := range warnings {
+				e.say("warning: %s", w.Text)
 			}
 		})
 	}
 	wg.Wait()
 	return done, cmp.Or(ctx.Err(), errors.Join(errs...))
+}
+
+// executeAndStore is Execute, which with write also stores the outputs in the file.
+func (e *Env) executeAndStore(ctx context.Context, path string, write bool) (*notebook.Notebook, []Warning, error) {
+	before, _ := os.ReadFile(path) // Execute reports a file that cannot be read
+	nb, warnings, err := e.Execute(ctx, path)
+	if err != nil || !write {
+		return nb, warnings, err
+	}
+	if slices.ContainsFunc(warnings, func(w Warning) bool { return w.Lost }) {
+		return nb, warnings, fmt.Errorf("%s lost some outputs, so none were stored; see the warning above", path)
+	}
+	now, _ := os.ReadFile(path) // a file that is gone has changed too
+	if !bytes.Equal(now, before) {
+		return nb, warnings, fmt.Errorf("%s changed while it ran, so its outputs were not stored; run it again", path)
+	}
+	return nb, warnings, nb.Write(path)
 }
