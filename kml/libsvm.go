@@ -1,114 +1,105 @@
 package kml
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/libsvm"
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
-// ExportLIBSVM writes an SVM in the model format of LIBSVM, for its svm-predict. The
-// kernel must be [Linear], [Poly], [RBF], [RBFGamma] or [Sigmoid], perhaps made [Sparse];
-// feature j has LIBSVM's index j + 1. LIBSVM gives tied votes to the first class, where
-// this package compares margins.
+// ExportLIBSVM writes an SVM in the model format of LIBSVM, for its svm-predict.
+//
+// The file's labels are the ints that Fit was given. For a set of package datasets those
+// are class numbers from 0, and not the labels in its file, so svm-predict would count
+// right answers as wrong: export such a model with datasets.ExportLIBSVM.
+//
+// The kernel must be [Linear], [Poly], [RBF], [RBFGamma] or [Sigmoid], perhaps made
+// [Sparse], and perhaps multiplied by [Kernel.Scale]. Sums, products and powers that come
+// to such a kernel are exported too. Feature j has LIBSVM's index j + 1. LIBSVM gives
+// tied votes to the first class, where this package compares margins.
 //
 // If the model scales its features, that scaling goes to path + ".range", and data
 // must pass through "svm-scale -r" with that file first.
 func ExportLIBSVM[T Vec | SparseVec](path string, model *SVMModel[T]) error {
-	var text, ranges []byte
-	if err := Try(func() {
-		if model == nil {
-			failf("ExportLIBSVM needs a model, not nil")
-		}
-		text, ranges = model.core().libsvm()
-	}); err != nil {
+	converted, err := model.toLIBSVM()
+	if err != nil {
 		return err
 	}
-	if ranges != nil {
-		if err := atomicfile.Write(path+".range", ranges); err != nil {
-			return err
-		}
+	if slices.ContainsFunc(converted.Labels, func(label int) bool { return label != int(int32(label)) }) {
+		return errorf("LIBSVM's labels have 32 bits, but the model's are %v; number the classes from 0",
+			converted.Labels)
 	}
-	return atomicfile.Write(path, text)
+	return converted.Write(path)
 }
 
-func (m *fitted) libsvm() (text, ranges []byte) {
-	e, points := m.basis.kernel, m.points
-	if e.kind == kindScaled {
-		a := affineOf(e.numbers)
-		ranges = fmt.Appendf(nil, "x\n%v %v\n", a.offset, a.offset+1)
-		for j, shift := range a.shift {
-			ranges = fmt.Appendf(ranges, "%d %v %v\n", j+1, shift, shift+a.divisor[j])
-		}
-		e, points = e.parts[0], sample{a.apply(points.list.([]Vec))}
-	}
-	if slices.ContainsFunc(m.Classes, func(label int) bool { return label != int(int32(label)) }) {
-		failf("LIBSVM's labels have 32 bits, but the model's are %v; number the classes from 0", m.Classes)
-	}
+func init() {
+	type convertible interface{ toLIBSVM() (*libsvm.Model, error) }
+	libsvm.Convert = func(model any) (*libsvm.Model, error) { return model.(convertible).toLIBSVM() }
+}
 
-	// LIBSVM's decision is positive for a pair's first class, and it lists the
-	// support vectors by class, each with a coefficient against every other class.
-	c := len(m.Classes)
-	class, coef := make([]int, m.basis.n), linalg.Rows(linalg.NewMatrix(m.basis.n, c-1))
-	var rho, slopes, offsets []float64
-	for n, pair := range pairsOf(c) {
+func (m *SVMModel[T]) toLIBSVM() (converted *libsvm.Model, err error) {
+	if m == nil {
+		return nil, errorf("ExportLIBSVM needs a model, not nil")
+	}
+	err = Try(func() { converted = m.core().libsvm() })
+	return converted, err
+}
+
+func (m *fitted) libsvm() *libsvm.Model {
+	form := libsvmFormOf(m.basis.kernel)
+	out := &libsvm.Model{Kernel: form.written(), Labels: slices.Clone(m.Classes)}
+	points := m.points
+	if form.scaled != nil {
+		a := affineOf(form.scaled.numbers)
+		points = sample{a.apply(points.list.([]Vec))}
+		out.Scaling = &libsvm.Scaling{Lower: a.offset, Upper: a.offset + 1, Min: a.shift}
+		for j, shift := range a.shift {
+			out.Scaling.Max = append(out.Scaling.Max, shift+a.divisor[j])
+		}
+	}
+	for n, t := range m.Terms {
+		// LIBSVM's decision is the negative of ours, and it subtracts rho.
+		out.Rho = append(out.Rho, t.Bias)
+		if m.Calibrated {
+			out.ProbA = append(out.ProbA, -m.Pairs[n].Slope)
+			out.ProbB = append(out.ProbB, m.Pairs[n].Offset)
+		}
+	}
+	class, coef := m.libsvmCoefficients(form.factor)
+	out.Vectors = make([][]libsvm.Vector, len(m.Classes))
+	for i, c := range class {
+		x := sparseRow(points, i)
+		out.Vectors[c] = append(out.Vectors[c], libsvm.Vector{Coef: coef[i], Index: x.Index, Value: x.Value})
+	}
+	return out
+}
+
+// libsvmCoefficients returns the class of each support vector, and its coefficient against
+// each of the other classes. LIBSVM's kernels have no factor, so the coefficients take it.
+func (m *fitted) libsvmCoefficients(factor float64) (class []int, coef []Vec) {
+	class = make([]int, m.basis.n)
+	coef = linalg.Rows(linalg.NewMatrix(m.basis.n, len(m.Classes)-1))
+	for n, pair := range pairsOf(len(m.Classes)) {
 		t := m.Terms[n]
 		for k, β := range t.Coef {
-			i := t.place(k)
+			// A vector's list leaves its own class out, so later classes move up one place.
+			own, column := pair[1], pair[0]
 			if β < 0 {
-				class[i], coef[i][pair[1]-1] = pair[0], -β
-			} else {
-				class[i], coef[i][pair[0]] = pair[1], -β
+				own, column = pair[0], pair[1]-1
 			}
+			i := t.place(k)
+			class[i] = own
+			coef[i][column] = productInRange(-β, factor)
 		}
-		rho, slopes, offsets = append(rho, t.Bias), append(slopes, -m.Pairs[n].Slope), append(offsets, m.Pairs[n].Offset)
 	}
-	words := func(list any) string { return strings.Trim(fmt.Sprint(list), "[]") }
-	text = fmt.Appendf(nil, "svm_type c_svc\nkernel_type %s\nnr_class %d\ntotal_sv %d\nrho %s\nlabel %s\n", libsvmKernel(e), c, m.basis.n, words(rho), words(m.Classes))
-	if m.Calibrated {
-		text = fmt.Appendf(text, "probA %s\nprobB %s\n", words(slopes), words(offsets))
-	}
-	text = append(text, "nr_sv"...)
-	for _, rows := range groups(class, c) {
-		text = fmt.Appendf(text, " %d", len(rows))
-	}
-	text = append(text, "\nSV\n"...)
-	for _, i := range seq.Argsort(class) {
-		var x SparseVec
-		if rows, ok := points.list.([]Vec); ok {
-			x = SparseVec{seq.UpTo(len(rows[i])), rows[i]}
-		} else {
-			x = points.list.([]SparseVec)[i]
-		}
-		text = append(text, words(coef[i])...)
-		for k, v := range x.Value {
-			if v != 0 {
-				text = fmt.Appendf(text, " %d:%v", x.Index[k]+1, v)
-			}
-		}
-		text = append(text, '\n')
-	}
-	return text, ranges
+	return class, coef
 }
 
-func libsvmKernel(e *expr) string {
-	switch p := e.numbers; e.kind {
-	case kindSparse:
-		return libsvmKernel(e.parts[0])
-	case kindLinear:
-		return "linear"
-	case kindPoly:
-		return fmt.Sprintf("polynomial\ndegree %d\ngamma 1\ncoef0 %v", int(p[0]), p[1])
-	case kindRBF:
-		return fmt.Sprintf("rbf\ngamma %v", 1/(2*p[0]*p[0]))
-	case kindRBFGamma:
-		return fmt.Sprintf("rbf\ngamma %v", p[0])
-	case kindSigmoid:
-		return fmt.Sprintf("sigmoid\ngamma %v\ncoef0 %v", p[0], p[1])
+// sparseRow returns point i of a sample of dense or sparse vectors.
+func sparseRow(points sample, i int) SparseVec {
+	if rows, isDense := points.list.([]Vec); isDense {
+		return SparseVec{Index: seq.UpTo(len(rows[i])), Value: rows[i]}
 	}
-	failf("LIBSVM has no kernel like %s; it takes Linear, Poly, RBF and Sigmoid. Use Save instead", e.label)
-	return ""
+	return points.list.([]SparseVec)[i]
 }

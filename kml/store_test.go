@@ -1,17 +1,13 @@
 package kml_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -164,37 +160,6 @@ func modelFile(text, numbers []byte) []byte {
 	data = binary.LittleEndian.AppendUint64(data, uint64(count))
 	data = slices.Concat(data, text, numbers[:8*count])
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-func TestLIBSVMReadsAnExport(t *testing.T) {
-	if _, err := exec.LookPath("svm-predict"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("svm-predict is not installed (Debian's libsvm-tools)")
-	}
-	wine, dir := datasets.Wine(), t.TempDir()
-	var rows []byte
-	for i, x := range wine.X {
-		rows = fmt.Append(rows, wine.Y[i])
-		for j, v := range x {
-			rows = fmt.Appendf(rows, " %d:%v", j+1, v)
-		}
-		rows = append(rows, '\n')
-	}
-	run := func(script string) []string {
-		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-		cmd.Dir, cmd.Stdin = dir, bytes.NewReader(rows)
-		return strings.Fields(string(kml.Must(cmd.Output())))
-	}
-	for _, k := range []kml.Kernel[vec]{kml.RBF(3), kml.Poly(2, 1), kml.Linear(), kml.Sigmoid(0.05, 0)} {
-		m := kml.SVM(k).Calibrated().Preprocess(kml.Standardize()).Fit(every(wine.X, 2), every(wine.Y, 2))
-		if err := kml.ExportLIBSVM(filepath.Join(dir, "model"), m); err != nil {
-			t.Fatal(err)
-		}
-		labels := run("cat > data; svm-scale -r model.range data > scaled; svm-predict -q scaled model out; cat out")
-		equal(t, k.Name(), labels, mapped(m.Predict(wine.X), strconv.Itoa))
-		theirs := mapped(run("svm-predict -q -b 1 scaled model out; tail -n +2 out | cut -d ' ' -f 2-"), func(s string) float64 { return kml.Must(strconv.ParseFloat(s, 64)) })
-		near(t, "probabilities", flat(m.Proba(wine.X)), theirs, 0.005) // where LIBSVM's iteration stops
-	}
-	says(t, kml.ExportLIBSVM(filepath.Join(dir, "no"), kml.SVM(kml.Laplacian(1)).Fit(wine.X, wine.Y)), "no kernel like")
 }
 
 func TestANotebookRemembersFits(t *testing.T) {
