@@ -19,6 +19,7 @@ import (
 // Save writes the set to a file, atomically and with every digit. The name chooses
 // the format: .csv or .tsv, with a header and the label last; or .libsvm or .svm, with
 // class numbers for labels unless the names are numbers. A further .gz compresses it.
+// [ExportLIBSVM] gives a model the labels of such a file.
 //
 // In a table, text that a spreadsheet would run as a formula gets a leading
 // apostrophe, which [Load] takes off again.
@@ -30,7 +31,7 @@ func (s Set[T, Y]) Save(path string) error {
 	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
 	format := filepath.Ext(name)
 	sparse := format == ".libsvm" || format == ".svm"
-	byNumber := sparse && slices.ContainsFunc(s.Classes, func(name string) bool { _, err := strconv.ParseFloat(name, 64); return err != nil })
+	byNumber := sparse && !allNumbers(s.Classes)
 	for i, y := range s.Y {
 		if w.labels = append(w.labels, s.labelText(i, -1)); byNumber {
 			w.labels[i] = fmt.Sprint(y)
@@ -57,6 +58,16 @@ func (s Set[T, Y]) Save(path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return atomicfile.Write(path, w.out)
+}
+
+// allNumbers reports whether class names can be the labels of a LIBSVM file.
+func allNumbers(names []string) bool {
+	for _, name := range names {
+		if _, err := strconv.ParseFloat(name, 64); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 type writer struct {
