@@ -13,6 +13,9 @@ type failure struct{ cause error }
 func (f *failure) Error() string { return f.cause.Error() }
 func (f *failure) Unwrap() error { return f.cause }
 
+// ExpectedPanic makes a failure a parallel.Expected.
+func (f *failure) ExpectedPanic() {}
+
 // errorf returns an error of this package. It understands %w.
 func errorf(format string, args ...any) error {
 	return &failure{fmt.Errorf("kml: "+format, args...)}

@@ -13,7 +13,8 @@ func Workers() int { return runtime.GOMAXPROCS(0) }
 // For calls task(i) for each i in [0, n) and waits for all the calls. Tasks
 // start in ascending order. If one panics, no later task starts, and For
 // panics in the caller's goroutine with the value of the lowest task that did,
-// so a failure does not depend on the number of cores.
+// so a failure does not depend on the number of cores. Unless that value is
+// Expected, the task is called once more first, so that the trace shows its frames.
 func For(n int, task func(i int)) {
 	ForWorker(n, func(_, i int) { task(i) })
 }
@@ -53,12 +54,29 @@ func ForWorker(n int, task func(worker, i int)) {
 		defer j.wait() // even if a task ends this goroutine
 		j.work(0)
 	}()
+	_, expected := j.failure.(Expected)
 	switch {
-	case j.failure != nil:
+	case expected:
 		panic(j.failure)
+	case j.failure != nil:
+		j.replay()
 	case j.failedAt < n:
 		runtime.Goexit() // the task called it, as testing.T.Fatal does
 	}
+}
+
+// Expected marks a panic that carries an error to its handler, and needs no trace.
+type Expected interface{ ExpectedPanic() }
+
+// replay panics with the job's failure. Go cannot carry a stack from one goroutine
+// to another, so the task runs again on this one, and the panic is raised while
+// the task's frames are still on the stack.
+func (j *job) replay() {
+	defer func() {
+		_ = recover() // a second run may fail in another way, or not at all
+		panic(j.failure)
+	}()
+	j.task(0, j.failedAt)
 }
 
 // job is one call of ForWorker.
