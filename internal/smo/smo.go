@@ -17,6 +17,7 @@
 // sequential minimal optimisation with second-order selection, and when that
 // crawls it takes Newton steps on the free variables.
 //
+// A solution is checked against a residual that is computed afresh: see verify.go.
 // No tolerance is absolute, and no result depends on the number of cores.
 package smo
 
@@ -69,7 +70,7 @@ type Stop int
 // The reasons for stopping.
 const (
 	Converged  Stop = iota // the gap is within the tolerance
-	Rounding               // the gap is as small as rounding allows, but above the tolerance
+	Rounding               // the gap is as small as rounding allows, but it or the noise is above the tolerance
 	Exhausted              // MaxIterations was reached
 	Overlap                // with Split: the hulls meet, as far as float64 can tell
 	Overflowed             // a kernel value or a sum is not finite
@@ -129,6 +130,7 @@ type run struct {
 	root       *level
 	iterations int
 	effort     float64 // vector entries swept by SMO since the last Newton step
+	travel     float64 // Σ|Δβ| over all steps since the residual was computed afresh
 	firstGap   float64
 	done       float64
 }
@@ -144,24 +146,45 @@ func (s *Solver) Solve(p Problem) Solution {
 	if p.Start != nil {
 		r.assign(r.root, seq.UpTo(n), p.Start)
 	}
-	for stalled := false; ; {
-		sol, tol := r.assess()
+	return r.solve()
+}
+
+// solve converges, and goes back to work for as long as the solution fails its check.
+func (r *run) solve() Solution {
+	sol, tol := r.converge(false)
+	for check := 1; sol.Stop == Converged || sol.Stop == Rounding; check++ {
+		r.settle()
+		r.verify(tol)
+		before := r.iterations
+		sol, tol = r.converge(check == mostChecks)
+		if r.iterations == before {
+			break
+		}
+	}
+	sol.Beta, sol.Residual = slices.Clone(r.root.beta), slices.Clone(r.root.g)
+	sol.Bias, sol.Rho = r.root.multipliers()
+	return sol
+}
+
+// converge improves the root until its residual, as it stands, gives a reason to
+// stop; if it starts stalled, it only measures. It also returns the gap that it aimed for.
+func (r *run) converge(stalled bool) (sol Solution, tol float64) {
+	for {
+		sol, tol = r.assess()
 		switch {
-		case sol.Stop != Converged || sol.Gap <= tol && tol <= r.tolerance(sol):
+		case sol.Stop != Converged:
+			return sol, tol
 		case sol.Gap <= tol || stalled:
-			if sol.Gap > r.tolerance(sol) {
+			if max(sol.Gap, sol.Noise) > r.tolerance(sol) {
 				sol.Stop = Rounding
 			}
-		case r.iterations >= p.MaxIterations:
+			return sol, tol
+		case r.iterations >= r.MaxIterations:
 			sol.Stop = Exhausted
-		default:
-			r.report(sol.Gap, tol)
-			stalled = !r.improve(r.root, tol)
-			continue
+			return sol, tol
 		}
-		sol.Beta, sol.Residual = slices.Clone(r.root.beta), slices.Clone(r.root.g)
-		sol.Bias, sol.Rho = r.root.multipliers()
-		return sol
+		r.report(sol.Gap, tol)
+		stalled = !r.improve(r.root, tol)
 	}
 }
 
@@ -272,6 +295,7 @@ func (r *run) assign(l *level, at []int, beta []float64) bool {
 	for k, i := range at {
 		if beta[k] != l.beta[i] {
 			changed, by = append(changed, i), append(by, l.beta[i]-beta[k])
+			r.travel += math.Abs(l.beta[i] - beta[k])
 			l.set(i, beta[k])
 		}
 	}

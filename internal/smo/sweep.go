@@ -45,6 +45,7 @@ func (r *run) sweep(l *level, tol float64, count int) (moved bool) {
 		l.advance(&tops, ki, kj, step)
 		moved = true
 		r.iterations++
+		r.travel += 2 * step
 		r.effort += float64(len(l.g))
 	}
 	return moved
