@@ -133,3 +133,19 @@ func TestErrorsAndDescriptions(t *testing.T) {
 		}
 	}
 }
+
+func TestAGridMarksTheSettingsThatFailed(t *testing.T) {
+	wdbc := datasets.WDBC()
+	search := kml.Search(kml.NuSVM(kml.RBF(5)).Preprocess(kml.Standardize())).Regularizers(0.1, 0.5, 0.8)
+	f := display.Grid(search.Fit(wdbc.X, wdbc.Y).Grid())
+	if !strings.Contains(f.String(), "Failed: ν = 0.8 is too large") {
+		t.Errorf("the description gives no reason: %s", f)
+	}
+	path := filepath.Join(cmp.Or(os.Getenv("KERNELBOOK_PICTURES"), t.TempDir()), "failed.html")
+	if err := f.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	if cells := strings.Count(string(kml.Must(os.ReadFile(path))), `"failed"`); cells != 1 {
+		t.Errorf("%d cells say that they failed, want 1", cells)
+	}
+}

@@ -14,6 +14,7 @@ type heatMap struct {
 	labels     [2]string
 	square     bool
 	best       *[2]int // a cell to outline
+	missing    string  // if not "", what a cell of NaN says
 }
 
 func (h heatMap) plot(kind string, colours scene.Scale) plot {
@@ -97,6 +98,9 @@ func (h heatMap) writeNumbers(c *canvas, cell geom.Point, at func(row, col float
 				text = strconv.FormatFloat(v+0, 'f', 0, 64)
 			} else if scale >= 0.1 && math.Abs(v) < 1 {
 				text = strconv.FormatFloat(math.Round(v*math.Pow10(min(digits, 3)))/math.Pow10(min(digits, 3))+0, 'f', min(digits, 3), 64)
+			}
+			if math.IsNaN(v) && h.missing != "" {
+				text = h.missing
 			}
 			color, p := scene.Ink, at(float64(n/cols)+0.5, float64(n%cols)+0.5)
 			if finite(v) {

@@ -155,6 +155,7 @@ func Confusion(y, predicted []int) Figure {
 }
 
 // Grid draws the scores of a search as a heat map, with the best setting outlined.
+// Settings that failed are marked, and their reasons follow as a note.
 func Grid(g kml.Grid) Figure {
 	return newFigure(func() func(look) plot {
 		values := slices.Concat(g.Mean...)
@@ -167,11 +168,16 @@ func Grid(g kml.Grid) Figure {
 		}
 		h := heatMap{
 			rows: namedSide("", g.Kernels), cols: namedSide(g.Regularizer+" = ", names), values: values,
-			labels: [2]string{g.Regularizer}, best: &[2]int{g.BestKernel, g.BestRegularizer},
+			labels: [2]string{g.Regularizer}, best: &[2]int{g.BestKernel, g.BestRegularizer}, missing: "failed",
 		}
 		lo, hi := widen(extent(values))
 		p := h.plot("a grid search", scene.Scale{Lo: lo, Hi: hi, Ramp: viridis})
 		p.title, p.notes = "Cross-validated "+g.Metric, []string{"The best setting is outlined."}
+		for _, reason := range slices.Concat(g.Failures...) {
+			if reason != "" {
+				p.notes = append(p.notes, "Failed: "+reason+".")
+			}
+		}
 		return func(look) plot { return p }
 	})
 }

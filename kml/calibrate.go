@@ -62,6 +62,9 @@ func fitSigmoid(decisions, targets, weights []float64) (slope, offset float64) {
 		}
 		return loss
 	}, 200, 1e-14)
+	if !found.Converged {
+		failf("the probabilities did not converge; drop Calibrated, or use KLR")
+	}
 	if found.X[0] <= 0 {
 		return 0, base
 	}

@@ -149,6 +149,12 @@ func alignedWeights(grams []*Gram, target *Gram) []float64 {
 			v[active[blocker]], active = 0, slices.Delete(active, blocker, blocker+1)
 		}
 	}
+	// At the minimum no weight gains by growing, nor a positive one by shrinking.
+	M.MulVec(slope, v)
+	floats.SubTo(slope, pull, slope)
+	if floats.Max(slope) > goodError || maxAbs(seq.Pick(slope, active)) > goodError {
+		failf("Align did not converge, because some kernels are all but equal on this sample; drop one of them")
+	}
 	if len(active) == 0 {
 		failf("no kernel is aligned with the target at all; check that the labels vary, or try other kernels")
 	}

@@ -74,12 +74,11 @@ func Compose[S, T any](name string, k Kernel[T], f func(S) T) Kernel[S] {
 func compose(k *expr, f *userFunction) *expr {
 	mapped := write(atomLevel, "%[1]v($x)", "%[1]v($x)", symbol(f.name, `\varphi`))
 	e := derive(kindCompose, k.receiver()+" ∘ "+f.name, k.formula.through(mapped), k)
-	e.user, e.opaque, e.bounded = f, true, k.bounded
-	e.prepare = func(X sample) points {
+	e.user, e.opaque = f, true
+	return e.through(func(X sample) sample {
 		X.checkVectors()
-		return k.prepare(f.apply(X))
-	}
-	return e
+		return f.apply(X)
+	})
 }
 
 // FromMap returns the kernel ⟨φ(x), φ(z)⟩ of an explicit feature map.

@@ -27,6 +27,8 @@ type expr struct {
 
 	// prepare checks the points and does whatever is done once a point.
 	prepare func(X sample) points
+	// mapping, if the kernel is its one part on mapped points, maps them.
+	mapping func(X sample) sample
 	// radial, if the kernel is a function of squared distances, applies it in place.
 	radial func(row []float64)
 }
@@ -79,4 +81,12 @@ func (e *expr) same(o *expr) bool {
 	}
 	return e.kind == o.kind && e.user == o.user && slices.Equal(e.numbers, o.numbers) &&
 		reflect.DeepEqual(e.anchor, o.anchor) && slices.EqualFunc(e.parts, o.parts, (*expr).same)
+}
+
+// through finishes a kernel that is its one part on mapped points.
+func (e *expr) through(mapping func(X sample) sample) *expr {
+	k := e.parts[0]
+	e.mapping, e.bounded = mapping, k.bounded
+	e.prepare = func(X sample) points { return k.prepare(mapping(X)) }
+	return e
 }

@@ -3,7 +3,6 @@ package kml
 import (
 	"slices"
 	"strconv"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -48,14 +47,17 @@ type state struct {
 	Eigenvalues []float64 `json:",omitempty"` // KFD, PCA: one a term
 	Noise       float64   `json:",omitempty"` // GP
 	Scale       float64   `json:",omitempty"`
+
+	Shifted *shiftedForm `json:",omitempty"`
 }
 
 // fitted is a model.
 type fitted struct {
 	state
-	points sample
-	basis  frame
-	factor func() *linalg.Sym // of a GP, computed on first use
+	points    sample
+	basis     frame
+	predictor predictor
+	factor    func() *linalg.Sym // of a GP, computed on first use
 }
 
 // finish makes a model of terms over X, keeping copies of just the points that
@@ -86,7 +88,8 @@ func (s state) finish(e *expr, X sample, origin []int) *fitted {
 
 func (s state) over(e *expr, points sample) *fitted {
 	m := &fitted{state: s, points: points, basis: e.frame(points)}
-	m.factor = sync.OnceValue(func() *linalg.Sym {
+	m.predictor = newPredictor(m)
+	m.factor = lazy(func() *linalg.Sym {
 		return noisyFactor(m.basis.gram(seq.UpTo(m.basis.n), unwatched), m.Noise, unwatched)
 	})
 	return m
@@ -110,11 +113,11 @@ func sparseTerm(rows []int, coef []float64, bias float64) term {
 // rows returns width numbers for each point of X, which convert makes from the
 // values of the terms there.
 func (m *fitted) rows(X sample, width int, convert func(dst, values []float64)) []Vec {
-	z := m.basis.kernel.frame(X)
-	requireMemory(count(width, "value")+" for each of "+count(z.n, "point"), float64(z.n)*(8*float64(width)+24), "take the points in batches")
-	out := linalg.NewMatrix(z.n, width)
+	p := m.predictor
+	z := p.basis.kernel.frame(X)
+	out := newOutputs(z.n, width)
 	watch("Predicting", func(poll linalg.Poll) {
-		m.basis.evaluate(m.Terms, z, poll, func(j int, block linalg.Matrix) {
+		p.basis.evaluate(p.terms, z, poll, func(j int, block linalg.Matrix) {
 			values := make([]float64, block.Rows)
 			for c := range block.Cols {
 				for t := range values {
@@ -127,6 +130,13 @@ func (m *fitted) rows(X sample, width int, convert func(dst, values []float64)) 
 	return linalg.Rows(out)
 }
 
+// newOutputs returns room for width numbers for each of n points.
+func newOutputs(n, width int) linalg.Matrix {
+	what := count(width, "value") + " for each of " + count(n, "point")
+	requireMemory(what, float64(n)*(8*float64(width)+24), "take the points in batches")
+	return linalg.NewMatrix(n, width)
+}
+
 // outputs returns the value of every term for each point of X.
 func (m *fitted) outputs(X sample) []Vec {
 	return m.rows(X, len(m.Terms), func(dst, values []float64) { copy(dst, values) })
@@ -134,7 +144,7 @@ func (m *fitted) outputs(X sample) []Vec {
 
 // output returns the values of a model of one term.
 func (m *fitted) output(X sample) (values []float64) {
-	watch("Predicting", func(poll linalg.Poll) { values = linalg.Row(m.basis.values(m.Terms, m.basis.kernel.frame(X), poll), 0) })
+	watch("Predicting", func(poll linalg.Poll) { values = linalg.Row(m.predictor.values(X, poll), 0) })
 	return values
 }
 
@@ -144,7 +154,15 @@ func (m *fitted) function(n int) function {
 	for k, c := range t.Coef {
 		coef[t.place(k)] = c
 	}
-	return function{centres: m.points, basis: m.basis, coef: coef}
+	f := function{centres: m.points, basis: m.basis, coef: coef}
+	if m.Shifted != nil {
+		f.accurate = func(X sample) Vec {
+			values := linalg.Row(m.predictor.values(X, unwatched), n)
+			floats.AddConst(-t.Bias, values)
+			return values
+		}
+	}
+	return f
 }
 
 // byRow returns the coefficients of a model of one term, one a training row.
@@ -156,7 +174,7 @@ func (m *fitted) byRow() []float64 {
 func (m *fitted) scores(X sample) []Vec {
 	switch m.Model {
 	case modelSVM:
-		return m.rows(X, len(m.Classes), vote)
+		return m.votes(X)
 	case modelKFD:
 		return m.rows(X, len(m.Classes), m.nearness)
 	}

@@ -131,10 +131,13 @@ type term struct {
 // evaluate calls use, from several goroutines, with the values of the terms
 // over the basis f at points j, j+1, … of z, one row a term.
 func (f frame) evaluate(terms []term, z frame, poll linalg.Poll, use func(j int, values linalg.Matrix)) {
-	all, tasks := seq.UpTo(max(f.n, z.n)), (z.n+blockColumns-1)/blockColumns
+	// A task holds a sum for each term and point, so with many terms it takes few points.
+	const mostSums = 1 << 19
+	step := min(blockColumns, max(8, mostSums/max(len(terms), 1)&^7))
+	all, tasks := seq.UpTo(max(f.n, z.n)), (z.n+step-1)/step
 	parallel.ForSized(tasks, f.work(f.n*z.n), func(task int) {
-		j := task * blockColumns
-		width := min(blockColumns, z.n-j)
+		j := task * step
+		width := min(step, z.n-j)
 		ld := (width + 7) &^ 7 // whole vectors, so that a value does not depend on its place in the batch
 		fill, next, rows := z.bind(all[j:j+width]), make([]int, len(terms)), make([][]float64, 0, blockRows)
 		withScratch((blockRows+len(terms))*ld, func(scratch []float64) {
@@ -150,17 +153,21 @@ func (f frame) evaluate(terms []term, z frame, poll linalg.Poll, use func(j int,
 			}
 			sums.Cols = width
 			for t := range terms {
-				row := linalg.Row(sums, t)
-				for c := range row {
-					row[c] += terms[t].Bias
-				}
-				if !simd.Finite(row) {
-					failf("a sum of the kernel %s overflowed; scale the features down", f.kernel.label)
-				}
+				f.addBias(linalg.Row(sums, t), terms[t].Bias)
 			}
 			use(j, sums)
 		})
 	})
+}
+
+// addBias finishes a term's values, and checks them.
+func (f frame) addBias(sums []float64, bias float64) {
+	for c := range sums {
+		sums[c] += bias
+	}
+	if !simd.Finite(sums) {
+		failf("a sum of the kernel %s overflowed; scale the features down", f.kernel.label)
+	}
 }
 
 // add takes the term's coefficients from k on, as far as they belong to basis

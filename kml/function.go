@@ -20,6 +20,9 @@ type function struct {
 	basis   frame
 	coef    []float64
 	err     error
+
+	// accurate, unless nil, gives the values where the sum over the centres would cancel.
+	accurate func(X sample) Vec
 }
 
 func newFunction[T any](construct func() function) *Function[T] {
@@ -67,9 +70,22 @@ func (f *Function[T]) Eval(x T) float64 { return f.Values([]T{x})[0] }
 // Values returns f at each point of X.
 func (f *Function[T]) Values(X []T) Vec { return f.core().values(sample{X}) }
 
-func (f function) values(X sample) Vec { return f.on(f.basis.kernel.frame(X)) }
+func (f function) values(X sample) Vec {
+	if f.accurate != nil {
+		return f.accurate(X)
+	}
+	return f.sumAt(f.basis.kernel.frame(X))
+}
 
-func (f function) on(z frame) Vec {
+// on returns f at g's centres.
+func (f function) on(g function) Vec {
+	if f.accurate != nil {
+		return f.accurate(g.centres)
+	}
+	return f.sumAt(g.basis)
+}
+
+func (f function) sumAt(z frame) Vec {
 	return linalg.Row(f.basis.values([]term{{Coef: f.coef}}, z, unwatched), 0)
 }
 
@@ -95,7 +111,10 @@ func (f *Function[T]) Inner(g *Function[T]) float64 { return f.core().inner(g.co
 
 func (f function) inner(g function) float64 {
 	f.requireSameSpace(g)
-	return simd.Dot(f.on(g.basis), g.coef)
+	if f.accurate == nil && g.accurate != nil {
+		f, g = g, f
+	}
+	return simd.Dot(f.on(g), g.coef)
 }
 
 // Norm returns ‖f‖ = √⟨f, f⟩. It panics if that square is negative, as it can
@@ -122,7 +141,15 @@ func (f *Function[T]) Plus(g *Function[T]) *Function[T] {
 
 func (f function) plus(g function) function {
 	f.requireSameSpace(g)
-	return f.basis.kernel.span(f.centres.concat(g.centres), slices.Concat(f.coef, g.coef))
+	sum := f.basis.kernel.span(f.centres.concat(g.centres), slices.Concat(f.coef, g.coef))
+	if f.accurate != nil || g.accurate != nil {
+		sum.accurate = func(X sample) Vec {
+			values := f.values(X)
+			floats.Add(values, g.values(X))
+			return values
+		}
+	}
+	return sum
 }
 
 // Minus returns f − g.
@@ -137,6 +164,13 @@ func (f function) scale(c float64) function {
 	requireFinite("Scale's factor", c)
 	f.coef = floats.ScaleTo(make([]float64, len(f.coef)), c, f.coef)
 	requireNumbers("α", f.coef)
+	if unscaled := f.accurate; unscaled != nil {
+		f.accurate = func(X sample) Vec {
+			values := unscaled(X)
+			floats.Scale(c, values)
+			return values
+		}
+	}
 	return f
 }
 
@@ -150,7 +184,7 @@ func (f function) project(X sample) function {
 	g := f.basis.kernel.span(X, make([]float64, X.len()))
 	if g.basis.n > 0 {
 		p := g.basis.factorize("projecting", seq.UpTo(g.basis.n), unwatched)
-		scatter(g.coef, p.Pivots, p.Triangle().Solve(seq.Pick(f.on(g.basis), p.Pivots)))
+		scatter(g.coef, p.Pivots, p.Triangle().Solve(seq.Pick(f.on(g), p.Pivots)))
 	}
 	return g
 }

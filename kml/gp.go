@@ -13,7 +13,10 @@ import (
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
-var gpMethod = method{"GP", modelGP, "noise", fitGP}
+var gpMethod = method{
+	name: "GP", model: modelGP, regularizer: "noise", fit: fitGP,
+	checkRegularizer: func(noise float64) { requireNonNegative("the noise's variance", noise) },
+}
 
 // GP returns Gaussian process regression: the targets are f(x) plus Gaussian
 // noise, and f has the prior mean 0 and the covariance k. By default the noise's
@@ -99,7 +102,6 @@ func (m *GPModel[T]) UnmarshalBinary(data []byte) error { return m.restore(data,
 func (*GPModel[T]) kind() string { return modelGP }
 
 func fitGP(t *training) state {
-	requireNonNegative("the noise's variance", t.Regularizer)
 	s, mean, poll := state{Noise: t.Regularizer, Scale: 1}, 0.0, t.poll
 	if t.ScaleTargets {
 		column := Rows(mat.NewVecDense(t.n, t.targets))
@@ -110,10 +112,18 @@ func fitGP(t *training) state {
 		t.psdGram(7, "use a subsample", part(poll, 0, 0))
 		var e *expr
 		e, s.Noise, s.Iterations = tune(t, part(poll, 0, 0.95))
-		t.frame, poll = e.frame(t.x), part(poll, 0.95, 1)
+		t.unshifted, t.frame = e, e.frame(t.x)
+		poll = part(poll, 0.95, 1)
 	}
-	L := noisyFactor(t.psdGram(1, "use a subsample, or Ridge with Landmarks(m)", part(poll, 0, 0.1)), s.Noise, part(poll, 0.1, 1))
+	L := t.psdGram(1, "use a subsample, or Ridge with Landmarks(m)", part(poll, 0, 0.1))
+	L.AddDiagonal(s.Noise)
+	if !factorDefinite(L, part(poll, 0.1, 1)) {
+		failSingular(s.Noise)
+	}
 	α := L.Solve(t.targets)
+	if !(t.solveError(term{Coef: α}, repeat(s.Noise, t.n), t.targets) <= worstError) {
+		failSingular(s.Noise)
+	}
 	s.Objective = logLikelihood(L, α, t.targets)
 	floats.Scale(s.Scale, α)
 	s.Terms = []term{{Coef: α, Bias: mean}}
@@ -122,10 +132,16 @@ func fitGP(t *training) state {
 
 // noisyFactor replaces K by the Cholesky factor of K + noise·I.
 func noisyFactor(K *linalg.Sym, noise float64, poll linalg.Poll) *linalg.Sym {
-	if K.AddDiagonal(noise); linalg.Cholesky(K, poll) != nil {
-		failf("the GP's covariance is singular with a noise of %v, as it is when points repeat or lie close; raise Noise", noise)
+	K.AddDiagonal(noise)
+	if linalg.Cholesky(K, poll) != nil {
+		failSingular(noise)
 	}
 	return K
+}
+
+func failSingular(noise float64) {
+	failf("the GP's covariance is singular, or within rounding of it, with a noise of %v, as it is when points "+
+		"repeat or lie close, or the kernel's values are huge; raise Noise, or %s", noise, scaleFeatures)
 }
 
 func logLikelihood(L *linalg.Sym, α, targets []float64) float64 {
@@ -163,7 +179,10 @@ func (m *fitted) covariance(X sample) *linalg.Sym {
 	requireMemory("the covariance of "+count(z.n, "point"), 5*linalg.SymBytes(z.n)+8*float64(z.n)*float64(m.basis.n), "use Variance, or fewer points")
 	C := z.gram(seq.UpTo(z.n), unwatched)
 	C.AddOuter(-1, m.explained(z, seq.UpTo(z.n)), nil)
-	C.EachRow(func(_ int, row []float64) { floats.Scale(square(m.Scale), row) })
+	C.EachRow(func(i int, row []float64) {
+		row[i] = max(row[i], 0) // a variance of 0 may round to below it
+		floats.Scale(square(m.Scale), row)
+	})
 	return C
 }
 

@@ -58,7 +58,7 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 	}
 	gram := func(x []float64) *linalg.Sym {
 		k, noise := at(x)
-		K := k.frame(t.x).gram(seq.UpTo(t.n), unwatched)
+		K := k.frame(t.x).gram(seq.UpTo(t.n), part(poll, 0, 0))
 		K.AddDiagonal(noise)
 		return K
 	}
@@ -74,18 +74,23 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 	given := append([]float64{max(t.Regularizer, 1e-6*power)}, e.scales()...)
 	sized := slices.Clone(given)
 	sized[0], sized[1] = power/4, sized[1]*power*float64(t.n)/max(floats.Sum(e.frame(t.x).diagonal()), 0x1p-500)
-	least := math.Inf(1)
+	end := bfgs.Result{Value: math.Inf(1)}
 	for _, x := range [][]float64{given, sized} {
 		each(math.Log)(x)
-		found := bfgs.Minimize(x, loss, 200, 1e-10)
-		if iterations += found.Iterations; found.Value < least {
-			least = found.Value
-			best, noise = at(found.X)
+		found := bfgs.Minimize(x, loss, 1000, 1e-10)
+		iterations += found.Iterations
+		if found.Value < end.Value {
+			end = found
 		}
 	}
-	if best == nil {
+	if end.X == nil {
 		failf("the GP cannot be tuned from %s; scale the features and targets", e.label)
 	}
+	if !end.Converged {
+		failf("tuning the GP did not converge in %s; start from other values, or use a simpler kernel",
+			count(end.Iterations, "iteration"))
+	}
+	best, noise = at(end.X)
 	return best, noise, iterations
 }
 
@@ -93,8 +98,16 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 // C = gram(x), and sets its gradient ½ tr((C⁻¹ − ααᵀ) ∂C), with ∂C by differences.
 func likelihoodSlopes(gradient, x []float64, gram func(x []float64) *linalg.Sym, targets []float64) float64 {
 	const step = 1e-5
-	L := noisyFactor(gram(x), 0, nil)
+	// Stay well inside the region where the final fit passes its checks.
+	L := gram(x)
+	diagonal := L.Diagonal()
+	if !factorDefinite(L, nil) {
+		return math.Inf(1)
+	}
 	α := L.Solve(targets)
+	if !(roundingError(diagonal, α) <= worstError/100*maxAbs(targets)) {
+		return math.Inf(1)
+	}
 	W := outer(L.InverseRoot(nil), nil)
 	W.AddOuter(-1, linalg.Matrix{Rows: len(α), Cols: 1, Stride: 1, Data: α}, nil)
 	for p, v := range x {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -25,6 +24,10 @@ type Gram struct {
 
 	means       func() []float64 // of the rows
 	eigenvalues func() []float64
+
+	// shifted, unless nil, returns the matrix of the same points, which lie far from the
+	// origin of feature space, moved close to it. Their distances do not cancel there.
+	shifted func() *Gram
 }
 
 var _ mat.Symmetric = (*Gram)(nil)
@@ -32,8 +35,8 @@ var _ mat.Symmetric = (*Gram)(nil)
 func newGram(construct func(K *Gram)) *Gram {
 	K := &Gram{}
 	K.err = Try(func() { construct(K) })
-	K.means = sync.OnceValue(func() []float64 { return rowMeans(K.sym) })
-	K.eigenvalues = sync.OnceValue(func() (values []float64) {
+	K.means = lazy(func() []float64 { return rowMeans(K.sym) })
+	K.eigenvalues = lazy(func() (values []float64) {
 		requireMemory("finding the eigenvalues", linalg.SymBytes(K.sym.N), "use PCA for the largest few")
 		watch("Eigenvalues", func(poll linalg.Poll) { values = linalg.Eigenvalues(K.sym, poll) })
 		return values
@@ -87,6 +90,14 @@ func (K *Gram) matrix(indices ...int) *linalg.Sym {
 	return K.sym
 }
 
+// nearOrigin returns the matrix to use for what does not depend on the origin.
+func (K *Gram) nearOrigin() *Gram {
+	if K == nil || K.shifted == nil {
+		return K
+	}
+	return K.shifted()
+}
+
 // Dims returns the number of points, twice.
 func (K *Gram) Dims() (r, c int) { return K.matrix().N, K.sym.N }
 
@@ -126,6 +137,7 @@ func (K *Gram) Quadratic(c Vec) float64 { return simd.Dot(K.MulVec(c), c) }
 // feature space: K[i, j] minus the means of row i and column j, plus the mean of all.
 func (K *Gram) Center() *Gram {
 	return newGram(func(C *Gram) {
+		K := K.nearOrigin()
 		requireMemory("the centred Gram matrix", linalg.SymBytes(K.matrix().N), useLandmarks)
 		shift := centringShifts(K.means())
 		C.sym = K.sym.Map(func(i int, dst, row []float64) { simd.Subtract(dst, row, shift[i], shift) })
@@ -169,11 +181,13 @@ func (K *Gram) Trace() float64 { return simd.Sum(K.Diagonal()) }
 
 // TotalVariance returns (1/m) Σ ‖φ(xᵢ) − μ‖² = Tr K/m − ‖μ‖².
 func (K *Gram) TotalVariance() float64 {
+	K = K.nearOrigin()
 	return K.nonNegative("the total variance", K.Trace()/float64(K.sym.N)-K.mean())
 }
 
 // Distance returns ‖φ(xᵢ) − φ(xⱼ)‖ = √(K[i, i] + K[j, j] − 2K[i, j]).
 func (K *Gram) Distance(i, j int) float64 {
+	K = K.nearOrigin()
 	return math.Sqrt(K.nonNegative("the squared distance", (K.At(i, i)-K.At(i, j))+(K.At(j, j)-K.At(i, j))))
 }
 
@@ -184,6 +198,7 @@ func (K *Gram) MeanNorm() float64 {
 
 // DistanceToMean returns ‖φ(xᵢ) − μ‖.
 func (K *Gram) DistanceToMean(i int) float64 {
+	K = K.nearOrigin()
 	return math.Sqrt(K.nonNegative("the squared distance to the mean", K.At(i, i)-2*K.means()[i]+K.mean()))
 }
 

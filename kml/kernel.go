@@ -88,6 +88,14 @@ func (k kernel) gram(X sample) *Gram {
 				K.noise = c.noise
 			}
 		})
+		if origins := e.originsFor(X); origins != nil {
+			shifted, kept := kernel{root: e.shifted(origins)}, X.clone()
+			K.shifted = lazy(func() *Gram {
+				near := shifted.gram(kept)
+				raise(near.Err())
+				return near
+			})
+		}
 	})
 }
 

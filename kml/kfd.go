@@ -14,7 +14,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
-var kfdMethod = method{"KFD", modelKFD, "λ", fitKFD}
+var kfdMethod = method{name: "KFD", model: modelKFD, regularizer: "λ", fit: fitKFD, checkRegularizer: requireLambda}
 
 // KFD returns the kernel Fisher discriminant f = Σ αᵢ k(xᵢ, ·), which maximises
 //
@@ -167,8 +167,7 @@ func (f fisher) factor(λ float64, poll linalg.Poll) *linalg.Sym {
 }
 
 func fitKFD(t *training) state {
-	requirePositive("λ", t.Regularizer)
-	classes := len(t.classes)
+	classes, diagonal := len(t.classes), t.diagonal()
 	f := newFisher(t.psdGram(4, "use a subsample, or KLR with Landmarks(m)", part(t.poll, 0, 0.1)), t.class, classes)
 	L, U := f.factor(t.Regularizer, part(t.poll, 0.1, 1)), f.between
 	L.SolveRows(U, nil)
@@ -182,6 +181,11 @@ func fitKFD(t *training) state {
 			clear(α)
 		}
 		L.Backward(α)
+		// A class's spread along α is about 1, or less where λ outweighs its scatter.
+		values := linalg.Row(t.values([]term{{Coef: α}}, t.frame, part(t.poll, 1, 1)), 0)
+		if !(roundingError(diagonal, α) <= worstError*(floats.Max(values)-floats.Min(values))) {
+			failIllConditioned("KFD")
+		}
 		centres := linalg.Mul(linalg.AsRow(α), f.means, true).Data
 		middle := simd.Dot(α, f.mean)
 		if classes == 2 {

@@ -1,308 +1,171 @@
 package kml
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
-var klrMethod = method{"KLR", modelKLR, "λ", fitKLR}
-
-// KLR runs Newton's method in feature space. Each step is solved by conjugate
-// gradients in that space's inner product, so a singular Gram matrix does no
-// harm, and Cholesky factors are brought in only when the steps get hard.
-
-// space is where KLR looks for each f, in coordinates θ, one row an f.
-type space interface {
-	// lower returns the rows whose dot products with others are inner products.
-	lower(θ linalg.Matrix) linalg.Matrix
-	// values returns each f at the training rows, given θ and its lowered form.
-	values(θ, lowered linalg.Matrix) linalg.Matrix
-	// pull returns the coordinates of Σ rᵢ k(xᵢ, ·), for each row of r.
-	pull(r linalg.Matrix) linalg.Matrix
-	// inverse returns a function that roughly undoes f ↦ ridge·f + Σ wᵢf(xᵢ)k(xᵢ, ·).
-	inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64
+var klrMethod = method{
+	name: "KLR", model: modelKLR, regularizer: "λ", fit: fitKLR,
+	checkRegularizer: requireLambda, shiftInvariant: true, usesFeatures: true,
 }
 
-// gramSpace is the span of all the training rows, and θ their coefficients.
-type gramSpace struct {
-	K    *linalg.Sym
-	poll linalg.Poll
-}
-
-func (s gramSpace) lower(θ linalg.Matrix) linalg.Matrix           { return s.K.Mul(θ) }
-func (s gramSpace) values(_, lowered linalg.Matrix) linalg.Matrix { return lowered }
-func (s gramSpace) pull(r linalg.Matrix) linalg.Matrix            { return r }
-
-// inverse uses Woodbury's identity, with the factor of ridge·I + √W K √W.
-func (s gramSpace) inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64 {
-	root := squareRoots(w)
-	L := weighted(s.K, root)
-	L.AddDiagonal(ridge)
-	if linalg.Cholesky(L, s.poll) != nil {
-		failIllConditioned("KLR")
-	}
-	return func(θ, lowered []float64) []float64 {
-		z := L.Solve(floats.MulTo(make([]float64, len(θ)), root, lowered))
-		for i := range z {
-			z[i] = (θ[i] - root[i]*z[i]) / ridge
-		}
-		return z
-	}
-}
-
-func failIllConditioned(method string) {
-	failf("%s did not converge: λ is too small beside the kernel's values, and rounding drowns it; raise λ, or scale the features with Preprocess(kml.Standardize())", method)
-}
-
-// direction is a point or a step: θ and the biases, followed by the lowered θ and
-// the biases again, so that sums need no further product with K.
-type direction []float64
-
-func (u direction) inner(v direction) float64 { return simd.Dot(u[:len(u)/2], v[len(v)/2:]) }
-
-// newton is one fit.
-type newton struct {
-	*training
-	space
-	outputs, size int           // the shape of θ
-	p             linalg.Matrix // at the current point: the probabilities, one row a training row
-}
-
-func (n *newton) join(θ linalg.Matrix, bias []float64) direction {
-	return slices.Concat(θ.Data, bias, n.lower(θ).Data, bias)
-}
-
-func (n *newton) split(u direction) (θ, lowered linalg.Matrix, bias []float64) {
-	end := n.outputs * n.size
-	θ = linalg.Matrix{Rows: n.outputs, Cols: n.size, Stride: n.size, Data: u[:end]}
-	lowered = θ
-	lowered.Data = u[len(u)/2:][:end]
-	return θ, lowered, u[end : len(u)/2]
-}
-
-// decisions returns f(xᵢ) + b, one row a training row.
-func (n *newton) decisions(u direction) linalg.Matrix {
-	θ, lowered, bias := n.split(u)
-	f := linalg.Transpose(n.values(θ, lowered))
-	for i := range f.Rows {
-		floats.Add(linalg.Row(f, i), bias)
-	}
-	return f
-}
-
-// back returns the derivative of the objective whose loss has the derivative r
-// in the decisions, and whose penalty is taken at u.
-func (n *newton) back(r linalg.Matrix, u direction) direction {
-	r = linalg.Transpose(r)
-	bias := make([]float64, n.outputs)
-	for c := range bias {
-		bias[c] = simd.Sum(linalg.Row(r, c))
-	}
-	θ, _, _ := n.split(u)
-	g := n.pull(r)
-	simd.Axpy(2*n.Regularizer, θ.Data, g.Data)
-	return n.join(g, bias)
-}
-
-// objective is taken at u + t·d, whose decisions are f + t·df.
-func (n *newton) objective(u, d direction, f, df linalg.Matrix, t float64) float64 {
-	θ, lowered, _ := n.split(floats.AddScaledTo(make(direction, len(u)), u, t, d))
-	total := n.Regularizer * simd.Dot(θ.Data, lowered.Data)
-	values, scores := make([]float64, n.outputs), make([]float64, len(n.classes))
-	for i, own := range n.class {
-		logits(scores, floats.AddScaledTo(values, linalg.Row(f, i), t, linalg.Row(df, i)))
-		top, others := floats.MaxIdx(scores), 0.0
-		for c, s := range scores {
-			if c != top {
-				others += math.Exp(s - scores[top])
-			}
-		}
-		total += n.weights[i] * (scores[top] - scores[own] + math.Log1p(others))
-	}
-	return total
-}
-
-// gradient also sets the probabilities.
-func (n *newton) gradient(u direction, f linalg.Matrix) direction {
-	r, residual := linalg.NewMatrix(n.n, n.outputs), make([]float64, len(n.classes))
-	for i, own := range n.class {
-		p := linalg.Row(n.p, i)
-		logits(p, linalg.Row(f, i))
-		softmax(p)
-		copy(residual, p)
-		residual[own] = 0
-		residual[own] = -floats.Sum(residual) // p − 1, without cancelling
-		floats.ScaleTo(linalg.Row(r, i), n.weights[i], residual[len(residual)-n.outputs:])
-	}
-	return n.back(r, u)
-}
-
-// curve returns the Hessian times d, whose decisions are df.
-func (n *newton) curve(d direction, df linalg.Matrix) direction {
-	r := linalg.NewMatrix(n.n, n.outputs)
-	for i, w := range n.weights {
-		p, v, out := linalg.Row(n.p, i), linalg.Row(df, i), linalg.Row(r, i)
-		if n.outputs == 1 {
-			out[0] = w * p[0] * p[1] * v[0]
-			continue
-		}
-		mean := floats.Dot(p, v)
-		for c := range out {
-			out[c] = w * p[c] * (v[c] - mean)
-		}
-	}
-	return n.back(r, d)
-}
-
-// preconditioner inverts the Hessian's block for each f, or does next to nothing.
-func (n *newton) preconditioner(factored bool) func(r direction) direction {
-	inverses, totals := make([]func(θ, lowered []float64) []float64, n.outputs), make([]float64, n.outputs)
-	for c := range inverses {
-		w := make([]float64, n.n)
-		for i := range w {
-			p := linalg.Row(n.p, i)
-			if w[i] = n.weights[i] * p[c] * (1 - p[c]); n.outputs == 1 {
-				w[i] = n.weights[i] * p[0] * p[1]
-			}
-		}
-		if totals[c] = max(simd.Sum(w), 0x1p-500); factored {
-			inverses[c] = n.inverse(w, 2*n.Regularizer)
-		}
-	}
-	return func(r direction) direction {
-		if !factored {
-			return r
-		}
-		θ, lowered, bias := n.split(r)
-		z, zBias := linalg.NewMatrix(n.outputs, n.size), floats.DivTo(make([]float64, n.outputs), bias, totals)
-		for c, inverse := range inverses {
-			copy(linalg.Row(z, c), inverse(linalg.Row(θ, c), linalg.Row(lowered, c)))
-		}
-		if n.outputs > 1 { // adding one function to every class changes no probability
-			floats.AddConst(-floats.Sum(zBias)/float64(n.outputs), zBias)
-			mean := linalg.Mul(linalg.AsRow(repeat(1/float64(n.outputs), n.outputs)), z, false)
-			for c := range n.outputs {
-				floats.Sub(linalg.Row(z, c), mean.Data)
-			}
-		}
-		return n.join(z, zBias)
-	}
-}
-
-// step solves Hd = −g until the residual has shrunk by the factor accuracy.
-func (n *newton) step(g direction, factored bool, accuracy float64, limit int) (d direction, df linalg.Matrix, solved bool) {
-	precondition := n.preconditioner(factored)
-	d, df = make(direction, len(g)), linalg.NewMatrix(n.n, n.outputs)
-	r := direction(floats.ScaleTo(make([]float64, len(g)), -1, g))
-	search := slices.Clone(precondition(r))
-	size := r.inner(search)
-	for goal := accuracy * accuracy * size; size > max(goal, 0); limit-- {
-		if n.poll(0); limit == 0 {
-			return d, df, false
-		}
-		values := n.decisions(search)
-		curved := n.curve(search, values)
-		length := size / search.inner(curved)
-		if !(length > 0) || !finite(length) {
-			break
-		}
-		simd.Axpy(length, search, d)
-		simd.Axpy(length, values.Data, df.Data)
-		simd.Axpy(-length, curved, r)
-		z, previous := precondition(r), size
-		size = r.inner(z)
-		floats.AddScaledTo(search, z, size/previous, search)
-	}
-	return d, df, true
-}
-
+// fitKLR works on the Gram matrix first, which is the fast way. If the minimum
+// cannot be confirmed there, it starts again on orthonormal features.
 func fitKLR(t *training) state {
-	requirePositive("λ", t.Regularizer)
 	requirePositive("Tol", t.Tol)
 	requireAtLeast("MaxIterations", t.MaxIterations, 0)
-	n := &newton{training: t, outputs: len(t.classes), size: t.n}
-	if n.outputs == 2 {
-		n.outputs = 1
-	}
-	requireMemory("KLR on "+count(len(t.classes), "class label"), 200*float64(t.n)*float64(n.outputs), "if they are measurements, use Ridge")
-	n.p = linalg.NewMatrix(t.n, len(t.classes))
-	var marks *landmarks
-	if t.Sketched {
-		marks = t.landmarks(part(t.poll, 0, 0.05))
-		n.space, n.size = marks, marks.L.N
+	if classes := len(t.classes); classes > 2 {
+		what := "KLR on " + count(classes, "class label")
+		requireMemory(what, 200*float64(t.n)*float64(classes), "if they are measurements, use Ridge")
 	} else {
-		n.space = gramSpace{t.psdGram(2, "use Landmarks(m)", part(t.poll, 0, 0.05)), part(t.poll, 0, 0)}
+		requireMemory("KLR on "+count(t.n, "point"), 200*float64(t.n), "use a subsample")
 	}
-	u := make(direction, 2*n.outputs*(n.size+1))
-	if t.warm != nil && t.warm.solutions != nil {
-		u = t.warm.solutions[0]
+	if t.Sketched {
+		return landmarkKLR(t)
 	}
-	s, u, g := n.minimise(u)
-	if t.warm != nil {
-		t.warm.solutions = [][]float64{u}
+	K := t.psdGram(2, "use Landmarks(m)", part(t.poll, 0, 0.05))
+	diagonal := K.Diagonal()
+	n := newNewton(t, gramSpace{K: K, diagonal: diagonal, poll: part(t.poll, 0, 0)}, t.n, math.Sqrt(maxAbs(diagonal)))
+	run := n.minimise(n.warmStart())
+	if run.certified {
+		n.leaveWarm(run.point)
+		return n.gramModel(run)
 	}
-	θ, _, bias := n.split(u)
-	_, slopes, biasSlopes := n.split(g)
-	for c, coef := range linalg.Rows(θ) {
-		f, slope := term{Coef: slices.Clone(coef), Bias: bias[c]}, linalg.Row(slopes, c)
-		if marks != nil {
-			f, slope = marks.term(coef, bias[c]), marks.slopes(slope)
+	if t.MaxIterations > 0 {
+		run.requireIterations()
+	}
+	if x := t.explicit(); x != nil {
+		return explicitKLR(t, x)
+	}
+	return n.factoredKLR(K)
+}
+
+// warmStart returns the point that the last fit on the same data left, or else 0.
+func (n *newton) warmStart() direction {
+	if n.warm == nil || n.warm.solutions == nil {
+		return n.zero()
+	}
+	return slices.Clone(n.warm.solutions[0])
+}
+
+func (n *newton) leaveWarm(u direction) {
+	if n.warm != nil {
+		n.warm.solutions = [][]float64{u}
+	}
+}
+
+func (r newtonRun) requireIterations() {
+	if r.exhausted {
+		failf("KLR did not converge in %s; raise λ or MaxIterations, or scale the features",
+			count(r.Iterations, "iteration"))
+	}
+}
+
+// requireMinimum judges a run in orthonormal coordinates. Nothing cancels there,
+// so Newton's decrement can be trusted where gapBound is too cautious.
+func (r newtonRun) requireMinimum() {
+	r.requireIterations()
+	if !r.certified && !(r.Gap <= square(worstError)*r.Objective) {
+		failIllConditioned("KLR")
+	}
+}
+
+// gramModel returns the model of a run on the Gram matrix.
+func (n *newton) gramModel(run newtonRun) state {
+	s := run.state
+	θ, _, bias := n.split(run.point)
+	for c, α := range linalg.Rows(θ) {
+		s.Terms = append(s.Terms, term{Coef: slices.Clone(α), Bias: bias[c]})
+	}
+	_, slopes, biasSlopes := n.split(run.gradient)
+	s.Gradient = slices.Concat(slopes.Data, biasSlopes)
+	return s
+}
+
+// factoredKLR solves n's problem on the features of K's pivoted Cholesky factor.
+// The model then has coefficients only on the pivots, where they do not cancel.
+func (n *newton) factoredKLR(K *linalg.Sym) state {
+	requireMemory("KLR with so small a λ", 6*linalg.SymBytes(K.N), "raise λ, or "+scaleFeatures)
+	poll := part(n.poll, 0, 0)
+	factor := rootOf(K, 16*epsilon, poll)
+	if len(factor.Pivots) == 0 {
+		failIllConditioned("KLR")
+	}
+	features := newNewton(n.training, featureSpace{Φ: factor.Factor, poll: poll}, len(factor.Pivots), n.radius)
+	run := features.minimise(features.zero())
+	run.requireMinimum()
+
+	θ, _, bias := features.split(run.point)
+	α, L := linalg.NewMatrix(n.outputs, n.n), factor.Triangle()
+	for c, coordinates := range linalg.Rows(θ) {
+		L.Backward(coordinates)
+		scatter(linalg.Row(α, c), factor.Pivots, coordinates)
+	}
+
+	// The factor leaves out what rounding hides in K, so judge the result by K itself.
+	run.point = n.join(α, bias)
+	f := n.decisions(run.point)
+	run.Objective = n.objective(run.point, run.point, f, f, 0)
+	run.gradient = n.gradient(run.point, f)
+	if !(n.gapBound(run.gradient) <= max(n.Tol, 1e-4)*run.Objective) {
+		failIllConditioned("KLR")
+	}
+	return n.gramModel(run)
+}
+
+// explicitKLR solves the problem of a linear kernel on its own features.
+func explicitKLR(t *training, x *explicit) state {
+	x.requireAccurate("KLR", t.Regularizer)
+	radius := 0.0
+	for _, φ := range byPoint(x.Φ) {
+		radius = max(radius, floats.Norm(φ, 2))
+	}
+	n := newNewton(t, x.featureSpace, x.Φ.Rows, radius)
+	run := n.minimise(n.zero())
+	run.requireMinimum()
+
+	s := run.state
+	θ, _, bias := n.split(run.point)
+	g, _, biasSlopes := n.split(run.gradient)
+	α := linalg.Transpose(n.lossSlopes())
+	floats.Scale(-1/(2*t.Regularizer), α.Data) // at the minimum, 2λα + w(p − y) = 0
+	for c, slopes := range linalg.Rows(x.values(g, g)) {
+		x.addTerm(&s, linalg.Row(θ, c), linalg.Row(α, c), bias[c])
+		if x.span != nil {
+			slopes = seq.Pick(slopes, x.span.rows)
 		}
-		s.Terms, s.Gradient = append(s.Terms, f), append(s.Gradient, slope...)
+		s.Gradient = append(s.Gradient, slopes...)
 	}
 	s.Gradient = append(s.Gradient, biasSlopes...)
 	return s
 }
 
-// minimise returns the record of the run, the minimiser and the gradient there.
-func (n *newton) minimise(u direction) (s state, at, gradient direction) {
-	canFactor := mem.Fits(float64(n.outputs+1)*linalg.SymBytes(n.size)) == nil
-	factored := canFactor && (n.n <= 400 || n.Sketched)
-	f := n.decisions(u)
-	s.Objective = n.objective(u, u, f, f, 0)
-	for share, done := 1.0, false; ; s.Iterations++ {
-		g := n.gradient(u, f)
-		s.Objectives, s.Norms = append(s.Objectives, s.Objective), append(s.Norms, math.Sqrt(max(g.inner(g), 0)))
-		switch {
-		case !finite(s.Objective + s.Norms[s.Iterations]):
-			failIllConditioned("KLR")
-		case done:
-			return s, u, g
-		case s.Iterations == cmp.Or(n.MaxIterations, 200):
-			failf("KLR did not converge in %s; raise λ or MaxIterations, or scale the features", count(s.Iterations, "iteration"))
-		}
-		accuracy, limit := min(0.1, max(math.Sqrt(share), 1e-3)), 1000
-		if factored && !n.Sketched {
-			accuracy = 1e-6
-		} else if canFactor && !factored {
-			limit = 20 + n.n/40 // about half of what a factorisation costs
-		}
-		d, df, solved := n.step(g, factored, accuracy, limit)
-		factored = factored || canFactor && !solved
-		decrement := max(-g.inner(d), 0)
-		share, s.Gap = decrement/2/s.Objective, decrement/2
-		done = share <= n.Tol && solved
-		n.poll(0.05 + 0.95*math.Sqrt(max(0, math.Log(share)/math.Log(min(n.Tol, 0.5)))))
-
-		length, next := 1.0, n.objective(u, d, f, df, 1)
-		for !(next <= s.Objective*(1+8*epsilon)-1e-4*length*decrement) && length > 1e-12 {
-			length /= 2
-			next = n.objective(u, d, f, df, length)
-		}
-		if !(next < s.Objective) && !done { // rounding hides what is left
-			if done = true; !(share < 1e-6) {
-				failIllConditioned("KLR")
-			}
-		}
-		simd.Axpy(length, d, u)
-		simd.Axpy(length, df.Data, f.Data)
-		s.Objective = next
+// landmarkKLR solves the problem within the span of the landmarks.
+func landmarkKLR(t *training) state {
+	if x := t.explicitLandmarks(); x != nil {
+		return explicitKLR(t, x)
 	}
+	marks := t.landmarks(part(t.poll, 0, 0.05))
+	marks.requireResolved(t.Regularizer)
+	n := newNewton(t, marks, marks.L.N, math.Sqrt(maxAbs(marks.basis.diagonal())))
+	run := n.minimise(n.warmStart())
+	run.requireMinimum()
+	n.leaveWarm(run.point)
+
+	s := run.state
+	θ, _, bias := n.split(run.point)
+	g, _, biasSlopes := n.split(run.gradient)
+	for c, coordinates := range linalg.Rows(θ) {
+		marks.requireEvaluable(coordinates, 1)
+		s.Terms = append(s.Terms, marks.term(coordinates, bias[c]))
+		s.Gradient = append(s.Gradient, marks.slopes(linalg.Row(g, c))...)
+	}
+	s.Gradient = append(s.Gradient, biasSlopes...)
+	return s
 }

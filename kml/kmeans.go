@@ -12,7 +12,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/simd"
 )
 
-var kMeansMethod = method{"KMeans", modelKMeans, "", fitKMeans}
+var kMeansMethod = method{name: "KMeans", model: modelKMeans, fit: fitKMeans, shiftInvariant: true}
 
 // KMeans returns kernel k-means, which groups the points so as to minimise
 // Σ ‖φ(xᵢ) − the mean of its cluster‖². It runs Lloyd's method from several
@@ -89,6 +89,7 @@ func fitKMeans(t *training) state {
 	}
 	requireAtLeast("Starts", t.Restarts, 1)
 	K, random := t.psdGram(1+24*float64(t.Count)/float64(t.n), "use a subsample", part(t.poll, 0, 0.1)), newRand(t.Seed)
+	t.requireSpread(simd.Sum(K.Diagonal()) - simd.Sum(rowMeans(K)))
 	var best state
 	for start := range t.Restarts {
 		done := 0.1 + 0.9*float64(start)/float64(t.Restarts)
@@ -133,11 +134,15 @@ func seedClusters(K *linalg.Sym, clusters int, random *rand.Rand) []int {
 }
 
 // lloyd moves points to their nearest means until none moves. A cluster's last
-// point stays, so none is ever empty.
+// point stays, so none is ever empty. Each round computes the means afresh, so the
+// last is also the check that every point is nearest to its own.
 func lloyd(K *linalg.Sym, group []int, clusters int, poll linalg.Poll) state {
 	s := state{Groups: group}
 	for moved := true; moved; s.Iterations++ {
 		poll(0)
+		if s.Iterations == 10_000 {
+			failf("KMeans did not settle in %s; %s", count(s.Iterations, "iteration"), scaleFeatures)
+		}
 		A := averaging(group, clusters)
 		scores, sizes := K.Mul(A), make([]int, clusters)
 		s.Terms, s.Objective = nil, simd.Sum(K.Diagonal())
@@ -152,7 +157,7 @@ func lloyd(K *linalg.Sym, group []int, clusters int, poll linalg.Poll) state {
 		moved = false
 		for i, row := range byPoint(scores) {
 			c, own := floats.MaxIdx(row), group[i]
-			if row[c]-row[own] > 4*centringNoise*math.Abs(row[c]) && sizes[own] > 1 && s.Iterations < 1000 {
+			if row[c]-row[own] > 4*centringNoise*math.Abs(row[c]) && sizes[own] > 1 {
 				group[i], sizes[own], sizes[c], moved = c, sizes[own]-1, sizes[c]+1, true
 			}
 		}

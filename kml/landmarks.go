@@ -17,22 +17,55 @@ import (
 // features φ(x) = L⁻¹k(landmarks, x) are orthonormal coordinates of that span.
 // No method holds the features of more than a block of rows.
 type landmarks struct {
+	orthonormal
 	t     *training
 	rows  []int
 	basis frame
 	L     *linalg.Sym
+
+	// blur is the squared length of the directions that rounding hides or distorts,
+	// where a landmark is dropped or nearly so. It is 0 if none is.
+	blur float64
+}
+
+// drawLandmarks draws the rows.
+func (t *training) drawLandmarks() []int {
+	requireAtLeast("Landmarks", t.Landmarks, 1)
+	return newRand(t.Seed).Perm(t.n)[:min(t.Landmarks, t.n)]
 }
 
 // landmarks draws the rows, and drops those that the others already span.
 func (t *training) landmarks(poll linalg.Poll) *landmarks {
-	requireAtLeast("Landmarks", t.Landmarks, 1)
-	drawn := newRand(t.Seed).Perm(t.n)[:min(t.Landmarks, t.n)]
+	drawn := t.drawLandmarks()
 	p := t.factorize(t.method.name, drawn, poll)
 	if len(p.Pivots) == 0 {
 		failf("the kernel %s is 0 on every landmark; use more landmarks or another kernel", t.kernel.label)
 	}
 	rows := seq.Pick(drawn, p.Pivots)
-	return &landmarks{t, rows, t.kernel.frame(t.x.pick(rows)), p.Triangle()}
+	l := &landmarks{t: t, rows: rows, basis: t.kernel.frame(t.x.pick(rows)), L: p.Triangle()}
+	rounding := epsilon * maxAbs(l.basis.diagonal())
+	if len(rows) < len(drawn) || square(floats.Min(l.L.Diagonal())) < 1e5*rounding {
+		l.blur = max(maxAbs(p.Residual), rounding)
+	}
+	return l
+}
+
+// requireResolved fails if the kernel's values are so large that their rounding blurs
+// directions which the penalty λ would let the model use. A bounded kernel has no
+// such values: there the landmarks that are kept are simply the approximation.
+func (l *landmarks) requireResolved(λ float64) {
+	if !l.t.kernel.bounded && l.blur*floats.Max(l.t.weights) > 10*worstError*λ {
+		l.t.diagonal() // a value that overflows is the plainer fault
+		failIllConditioned(l.t.method.name)
+	}
+}
+
+// requireEvaluable fails if the coefficients of ⟨θ, φ(·)⟩ cancel so much that its
+// values, which should have the given size, are lost in rounding.
+func (l *landmarks) requireEvaluable(θ []float64, size float64) {
+	if !(roundingError(l.basis.diagonal(), l.coefficients(θ)) <= worstError*size) {
+		failIllConditioned(l.t.method.name)
+	}
 }
 
 // coefficients returns the α with Σ αⱼ k(landmarkⱼ, ·) = ⟨θ, φ(·)⟩.
@@ -56,8 +89,6 @@ func (l *landmarks) slopes(byθ []float64) []float64 {
 	}
 	return out
 }
-
-func (l *landmarks) lower(θ linalg.Matrix) linalg.Matrix { return θ }
 
 func (l *landmarks) values(θ, _ linalg.Matrix) linalg.Matrix {
 	terms := make([]term, θ.Rows)
@@ -106,7 +137,7 @@ func (l *landmarks) pullResiduals(θ, μ, targets []float64) []float64 {
 }
 
 // inverse estimates the Hessian from rows drawn in proportion to their weights.
-func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float64) []float64 {
+func (l *landmarks) inverse(w []float64, ridge float64) inverseHessian {
 	rows, weights := seq.UpTo(len(w)), w
 	if most := 8 * l.L.N; len(w) > 2*most {
 		rows, weights = nil, nil
@@ -120,13 +151,9 @@ func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float
 	}
 	H := linalg.NewSym(l.L.N)
 	l.blocks(rows, true, part(l.t.poll, 0, 0), func(at int, Φ linalg.Matrix) {
-		addScatter(H, Φ, nil, squareRoots(weights[at:at+Φ.Cols]), func(int, []float64) {})
+		l.addScatter(H, Φ, nil, squareRoots(weights[at:at+Φ.Cols]), func(int, []float64) {})
 	})
-	H.AddDiagonal(ridge)
-	if linalg.Cholesky(H, nil) != nil {
-		failIllConditioned("KLR")
-	}
-	return func(θ, _ []float64) []float64 { return H.Solve(θ) }
+	return blockInverse(H, w, ridge, part(l.t.poll, 0, 0))
 }
 
 // blocks calls use with the features of rows[at:], a block at a time, one column a
@@ -134,19 +161,20 @@ func (l *landmarks) inverse(w []float64, ridge float64) func(θ, lowered []float
 func (l *landmarks) blocks(rows []int, whitened bool, poll linalg.Poll, use func(at int, Φ linalg.Matrix)) {
 	const width = 8 * blockColumns
 	m, all := l.L.N, seq.UpTo(l.L.N)
+	cancel := part(l.t.poll, 0, 0)         // reports no progress
 	buffer := linalg.NewMatrix(m, width+8) // off multiples of 4096 bytes
 	for at := 0; at < len(rows); at += width {
 		poll(float64(at) / float64(len(rows)))
 		some := rows[at:min(at+width, len(rows))]
 		if !whitened {
 			Φ := linalg.View(buffer, 0, 0, m, len(some))
-			l.basis.cross(Φ, all, l.t.frame, some, unwatched)
+			l.basis.cross(Φ, all, l.t.frame, some, cancel)
 			use(at, Φ)
 			continue
 		}
 		Φ := linalg.Matrix{Rows: len(some), Cols: m, Stride: m, Data: buffer.Data}
-		l.t.cross(Φ, some, l.basis, all, unwatched)
-		l.L.SolveRows(Φ, nil)
+		l.t.cross(Φ, some, l.basis, all, cancel)
+		l.L.SolveRows(Φ, cancel)
 		use(at, linalg.Transpose(Φ))
 	}
 }
@@ -154,7 +182,7 @@ func (l *landmarks) blocks(rows []int, whitened bool, poll linalg.Poll, use func
 // addScatter adds Σ wᵢ(φᵢ − centre)(φᵢ − centre)ᵀ to S, over the columns of Φ, which
 // it replaces by √wᵢ(φᵢ − centre). centre may be nil. It shows each new row to see
 // while that is in the cache.
-func addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, roots []float64, see func(j int, row []float64)) {
+func (l *landmarks) addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, roots []float64, see func(j int, row []float64)) {
 	even, ones := floats.Min(roots) == 1 && floats.Max(roots) == 1, repeat(1, Φ.Cols)
 	parallel.ForSized(Φ.Rows, 8*Φ.Rows*Φ.Cols, func(j int) {
 		row := linalg.Row(Φ, j)
@@ -166,7 +194,7 @@ func addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, roots []float64, see fu
 		}
 		see(j, row)
 	})
-	S.AddOuter(1, Φ, nil)
+	S.AddOuter(1, Φ, part(l.t.poll, 0, 0))
 }
 
 func squareRoots(values []float64) []float64 {
@@ -187,7 +215,7 @@ func (l *landmarks) moments(targets []float64, whitened bool, poll linalg.Poll) 
 		}
 		roots := squareRoots(t.weights[at : at+Φ.Cols])
 		scaled := floats.MulTo(make([]float64, Φ.Cols), roots, targets[at:at+Φ.Cols])
-		addScatter(S, Φ, μ, roots, func(j int, row []float64) {
+		l.addScatter(S, Φ, μ, roots, func(j int, row []float64) {
 			offset[j] += simd.Dot(row, roots)
 			pulled[j] += simd.Dot(row, scaled)
 		})
@@ -201,9 +229,9 @@ func (l *landmarks) moments(targets []float64, whitened bool, poll linalg.Poll) 
 	l.L.Forward(μ)
 	l.L.Forward(pulled)
 	D := S.Dense()
-	l.L.SolveRows(D, nil)
+	l.L.SolveRows(D, part(poll, 1, 1))
 	D = linalg.Transpose(D)
-	l.L.SolveRows(D, nil)
+	l.L.SolveRows(D, part(poll, 1, 1))
 	return μ, linalg.SymOf(D), pulled
 }
 

@@ -37,7 +37,13 @@ type method struct {
 	model       string // the kind of model that it makes
 	regularizer string // the symbol of options.Regularizer
 	fit         func(*training) state
+
+	checkRegularizer func(value float64) // fails if no data could be fitted with it; nil if there is none
+	shiftInvariant   bool                // moving the origin of feature space changes none of the model's answers
+	usesFeatures     bool                // it may turn from a linear kernel to its explicit features
 }
+
+func requireLambda(λ float64) { requirePositive("λ", λ) }
 
 // recipe is a learner. It is not comparable, so that it can grow.
 type recipe struct {
@@ -94,6 +100,13 @@ func (r recipe) check() {
 		failf("the learner is a zero value; start from SVM, Ridge or their kin")
 	}
 	raise(r.kernel.Err())
+}
+
+// checkRegularizer fails if the learner's C, ν, λ or noise is out of range.
+func (r recipe) checkRegularizer() {
+	if r.method.checkRegularizer != nil && !r.opt.Hard {
+		r.method.checkRegularizer(r.opt.Regularizer)
+	}
 }
 
 // fit is every learner's Fit. y is []int, []float64, or nil for no labels.

@@ -48,6 +48,7 @@ func (m *SVMModel[T]) toLIBSVM() (converted *libsvm.Model, err error) {
 
 func (m *fitted) libsvm() *libsvm.Model {
 	form := libsvmFormOf(m.basis.kernel)
+	m.requirePlainSums()
 	out := &libsvm.Model{Kernel: form.written(), Labels: slices.Clone(m.Classes)}
 	points := m.points
 	if form.scaled != nil {
@@ -73,6 +74,20 @@ func (m *fitted) libsvm() *libsvm.Model {
 		out.Vectors[c] = append(out.Vectors[c], libsvm.Vector{Coef: coef[i], Index: x.Index, Value: x.Value})
 	}
 	return out
+}
+
+// requirePlainSums fails if the model needs its shifted form, which LIBSVM lacks.
+func (m *fitted) requirePlainSums() {
+	if m.Shifted == nil {
+		return
+	}
+	diagonal := m.basis.diagonal()
+	for n := range m.Terms {
+		if roundingError(diagonal, m.function(n).coef) > worstError {
+			failf("some features lie so far from 0, as dates do, that svm-predict's sums would be lost in rounding; "+
+				"%s, and fit again", scaleFeatures)
+		}
+	}
 }
 
 // libsvmCoefficients returns the class of each support vector, and its coefficient against

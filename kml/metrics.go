@@ -164,14 +164,19 @@ func R2(t, predicted []float64) float64 {
 	if residual == 0 {
 		return 1
 	}
-	spread := slices.Clone(t)
-	floats.AddConst(-t[0], spread) // exact for equal targets, which a rounded mean is not
-	floats.AddConst(-stat.Mean(spread, nil), spread)
-	total := floats.Norm(spread, 2)
+	total := spreadOf(t)
 	if total == 0 {
 		return 0
 	}
 	return 1 - (residual/total)*(residual/total)
+}
+
+// spreadOf returns √Σ(tᵢ − mean t)².
+func spreadOf(t []float64) float64 {
+	deviations := slices.Clone(t)
+	floats.AddConst(-t[0], deviations) // exact for equal targets, which a rounded mean is not
+	floats.AddConst(-stat.Mean(deviations, nil), deviations)
+	return floats.Norm(deviations, 2)
 }
 
 func residualNorm(metric string, t, predicted []float64) float64 {

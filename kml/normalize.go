@@ -2,7 +2,6 @@ package kml
 
 import (
 	"math"
-	"sync"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 	"github.com/kernelbook/kernelbook/internal/seq"
@@ -85,10 +84,11 @@ func (p *normalizedPoints) bind(columns []int) block {
 
 func centerOn(a *expr, X sample) *expr {
 	requirePoints("CenterOn", X.len())
-	anchor := a.frame(X)
+	near := a.shifted(a.originsFor(X)) // centring undoes the shift, and cancels less after it
+	anchor := near.frame(X)
 	mean := []term{{Coef: repeat(1/float64(anchor.n), anchor.n)}}
 	means := func(f frame) []float64 { return linalg.Row(anchor.values(mean, f, unwatched), 0) }
-	overall := sync.OnceValue(func() float64 { return simd.Sum(means(anchor)) / float64(anchor.n) })
+	overall := lazy(func() float64 { return simd.Sum(means(anchor)) / float64(anchor.n) })
 	size := 0.0
 	for _, d := range anchor.diagonal() {
 		size = max(size, math.Abs(d))
@@ -100,7 +100,7 @@ func centerOn(a *expr, X sample) *expr {
 	e := derive(kindCenterOn, call(a.receiver()+".CenterOn", count(anchor.n, "point")), f, a)
 	e.anchor = X
 	e.prepare = func(X sample) points {
-		inner := a.frame(X)
+		inner := near.frame(X)
 		shift := means(inner)
 		for i := range shift {
 			shift[i] -= overall() / 2

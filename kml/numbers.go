@@ -3,6 +3,8 @@ package kml
 import (
 	"math"
 	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // number writes v for a reader, to six significant digits.
@@ -22,3 +24,6 @@ func square(v float64) float64 { return v * v }
 const epsilon = 0x1p-52
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// maxAbs returns the largest magnitude among the values, or 0 if there are none.
+func maxAbs(values []float64) float64 { return floats.Norm(values, math.Inf(1)) }

@@ -10,11 +10,14 @@ import (
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
-var oneClassMethod = method{"OneClass", modelOneClass, "ν", fitOneClass}
+var oneClassMethod = method{
+	name: "OneClass", model: modelOneClass, regularizer: "ν", fit: fitOneClass, checkRegularizer: requireShare,
+}
 
 // OneClass returns the one-class support vector machine, which finds a region
-// that holds all but about the share ν of the rows. It is scikit-learn's
-// OneClassSVM, with the same scale of decisions. By default ν = 0.5 and Tol = 0.001.
+// that leaves out at most the share ν of the rows, by weight. Rows within the
+// solver's tolerance of the boundary are inside. It is scikit-learn's OneClassSVM,
+// with the same scale of decisions. By default ν = 0.5 and Tol = 0.001.
 func OneClass[T any](k Kernel[T]) OneClassLearner[T] {
 	return OneClassLearner[T]{recipe{method: &oneClassMethod, kernel: k.kernel, opt: solverDefaults(0.5)}}
 }
@@ -77,11 +80,19 @@ func (l OneClassLearner[T]) Fit(X []T) *OneClassModel[T] {
 }
 
 func fitOneClass(t *training) state {
-	requireShare(t.Regularizer)
 	mass, diagonal := t.Regularizer*floats.Sum(t.weights), t.diagonal()
 	p := smo.Problem{Target: make([]float64, t.n), Lower: make([]float64, t.n), Upper: t.weights, Start: fillUp(t.weights, mass)}
 	unit := max(floats.Norm(diagonal, 1)/float64(t.n)*min(mass, floats.Max(t.weights)), 0x1p-1000)
 	sol := t.solve(seq.UpTo(t.n), diagonal, p, unit, t.cacheBytes(), t.poll)
+
+	// The rows on the boundary scatter about it, within the solver's tolerance. Widen the
+	// region to take them all in: only rows at their bound stay outside, at most the share ν.
+	rounding := 64 * sol.Noise
+	for i, β := range sol.Beta {
+		if β < p.Upper[i] {
+			sol.Bias = max(sol.Bias, sol.Residual[i]+rounding)
+		}
+	}
 	return state{Terms: []term{sparseTerm(seq.UpTo(t.n), sol.Beta, sol.Bias)}, Iterations: sol.Iterations, Gap: dualityGap(p, sol)}
 }
 

@@ -25,10 +25,7 @@ func lengthScales(k *expr, ℓ []float64) *expr {
 
 // after finishes a kernel that is its one part on scaled points.
 func (e *expr) after(a affine) *expr {
-	k := e.parts[0]
-	e.bounded = k.bounded
-	e.prepare = func(X sample) points { return k.prepare(sample{a.apply(X.list.([]Vec))}) }
-	return e
+	return e.through(func(X sample) sample { return sample{a.apply(X.list.([]Vec))} })
 }
 
 // affine is x ↦ (x − shift)/divisor + offset, feature by feature.
@@ -94,12 +91,7 @@ func (s Scaler[T]) Apply(train, X []T) []T {
 func (s scaler) learn(X []Vec) affine {
 	requirePoints("scaling", len(X))
 	width, n := widthOf(X), float64(len(X))
-	lo, hi := slices.Clone(X[0]), slices.Clone(X[0])
-	for _, x := range X {
-		for j, v := range x {
-			lo[j], hi[j] = min(lo[j], v), max(hi[j], v)
-		}
-	}
+	lo, hi := columnRanges(X)
 	a := affine{shift: lo, divisor: repeat(1, width)}
 	if s.Kind == "range" && !(s.Lo < s.Hi && finite(s.Hi-s.Lo)) {
 		failf("MinMax's range is [%v, %v]; give finite ends, the lower first", s.Lo, s.Hi)
@@ -134,4 +126,15 @@ func (s scaler) learn(X []Vec) affine {
 		}
 	}
 	return a
+}
+
+// columnRanges returns the least and the largest value of each feature.
+func columnRanges(X []Vec) (lo, hi Vec) {
+	lo, hi = slices.Clone(X[0]), slices.Clone(X[0])
+	for _, x := range X {
+		for j, v := range x {
+			lo[j], hi[j] = min(lo[j], v), max(hi[j], v)
+		}
+	}
+	return lo, hi
 }

@@ -15,7 +15,7 @@ const (
 	ByAUC     // for two classes
 	ByLogLoss // for KLR, or an SVM that is Calibrated; less is better
 	ByRMSE    // less is better
-	ByR2
+	ByR2      // if a fold's targets are all equal, as with one row a fold, that of the pooled predictions
 )
 
 // String returns the metric's name.

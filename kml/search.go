@@ -1,8 +1,11 @@
 package kml
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/linalg"
 )
@@ -17,6 +20,10 @@ type Grid struct {
 	Mean, StdErr    []Vec     // by kernel, then by regulariser: the mean over folds and its standard error
 	BestKernel      int       // the row of the winner
 	BestRegularizer int       // its column
+
+	// Failures says, by kernel and then by regulariser, why a setting could not be fitted
+	// on some fold. It is "" for the others. A failed setting's Mean and StdErr are NaN.
+	Failures [][]string
 }
 
 // String lays the mean scores out for a terminal.
@@ -28,11 +35,21 @@ func (g Grid) String() string {
 	for k, name := range g.Kernels {
 		row := []string{name}
 		for _, mean := range g.Mean[k] {
-			row = append(row, strconv.FormatFloat(mean, 'g', 4, 64))
+			text := strconv.FormatFloat(mean, 'g', 4, 64)
+			if math.IsNaN(mean) {
+				text = "failed"
+			}
+			row = append(row, text)
 		}
 		s.Rows = append(s.Rows, row)
 	}
+	s.Note = strings.Join(g.failures(), "\n")
 	return s.String()
+}
+
+// failures lists the reasons of the settings that failed.
+func (g Grid) failures() []string {
+	return slices.DeleteFunc(slices.Concat(g.Failures...), func(reason string) bool { return reason == "" })
 }
 
 // Search returns a grid search over kernels and regularisers for l. Every
@@ -89,7 +106,9 @@ func (s Searcher[T, Y, M]) Seed(seed int64) Searcher[T, Y, M] {
 	return s
 }
 
-// Fit runs the search. Of settings that tie, the first listed wins.
+// Fit runs the search. Of settings that tie, the first listed wins. A setting that
+// cannot be fitted to the data, such as too large a ν, is marked in the [Grid] and
+// passed over; the search fails only if all do, or if a value is out of range.
 func (s Searcher[T, Y, M]) Fit(X []T, y []Y) *SearchResult[M] {
 	r := &SearchResult[M]{}
 	var best outcome
@@ -118,22 +137,51 @@ func (s search) fit(X sample, y any) (g Grid, best outcome) {
 	for _, k := range s.kernels {
 		kernels, key = append(kernels, k.expr()), append(key, k.expr())
 	}
+	for _, value := range s.regularizers {
+		r := s.learner
+		r.opt.Regularizer = value
+		r.checkRegularizer()
+	}
 	remember(s.learner.watch, "Searching", &g, key, func(poll linalg.Poll) {
 		held := s.plan(X, y)
-		g = Grid{Regularizer: s.learner.method.regularizer, Regularizers: s.regularizers, Metric: s.metric.String()}
-		for k, row := range s.run(kernels, s.regularizers, held, X, y, poll) {
-			g.Kernels = append(g.Kernels, kernels[k].label)
-			g.Mean, g.StdErr = append(g.Mean, make(Vec, len(row))), append(g.StdErr, make(Vec, len(row)))
-			for r, trials := range row {
-				if _, g.Mean[k][r], g.StdErr[k][r] = meanOf(trials); s.metric.better(g.Mean[k][r], g.Mean[g.BestKernel][g.BestRegularizer]) {
-					g.BestKernel, g.BestRegularizer = k, r
-				}
+		g = s.grid(kernels, s.run(kernels, s.regularizers, held, X, y, poll))
+	})
+	for k, row := range g.Failures { // only now, because a remembered grid is JSON, which has no NaN
+		for r, reason := range row {
+			if reason != "" {
+				g.Mean[k][r], g.StdErr[k][r] = math.NaN(), math.NaN()
 			}
 		}
-	})
+	}
 	winner := s.learner
 	winner.kernel, winner.opt.Regularizer, winner.watch.progress = s.kernels[g.BestKernel], s.regularizers[g.BestRegularizer], nil
 	return g, winner.fit(X, y)
+}
+
+// grid scores each setting and picks the best. It fails if none could be fitted.
+func (s search) grid(kernels []*expr, trials [][][]trial) Grid {
+	g := Grid{Regularizer: s.learner.method.regularizer, Regularizers: s.regularizers, Metric: s.metric.String()}
+	found := false
+	for k, row := range trials {
+		g.Kernels = append(g.Kernels, kernels[k].label)
+		g.Mean = append(g.Mean, make(Vec, len(row)))
+		g.StdErr = append(g.StdErr, make(Vec, len(row)))
+		g.Failures = append(g.Failures, make([]string, len(row)))
+		for r, folds := range row {
+			if err := firstError(folds); err != nil {
+				g.Failures[k][r] = strings.TrimPrefix(err.Error(), "kml: ")
+				continue
+			}
+			_, g.Mean[k][r], g.StdErr[k][r] = meanOf(folds)
+			if !found || s.metric.better(g.Mean[k][r], g.Mean[g.BestKernel][g.BestRegularizer]) {
+				g.BestKernel, g.BestRegularizer, found = k, r, true
+			}
+		}
+	}
+	if !found {
+		raise(fmt.Errorf("%w; every other setting of the search failed too", firstError(trials[0][0])))
+	}
+	return g
 }
 
 // SearchResult is the outcome of a [Search]. Methods that return numbers panic if
@@ -165,11 +213,15 @@ func (r *SearchResult[M]) Score() float64 {
 // Summary gives the best setting and its score.
 func (r *SearchResult[M]) Summary() Summary {
 	g := r.Grid()
-	return Summary{Title: "The best of " + count(len(g.Kernels)*len(g.Regularizers), "setting"), Rows: [][]string{
+	s := Summary{Title: "The best of " + count(len(g.Kernels)*len(g.Regularizers), "setting"), Rows: [][]string{
 		{"kernel", g.Kernels[g.BestKernel]},
 		{g.Regularizer, number(g.Regularizers[g.BestRegularizer])},
 		{"cross-validated " + g.Metric, plusMinus(r.Score(), g.StdErr[g.BestKernel][g.BestRegularizer])},
 	}}
+	if failures := g.failures(); len(failures) > 0 {
+		s.Note = count(len(failures), "setting") + " failed; the Grid gives each one's reason. The first: " + failures[0]
+	}
+	return s
 }
 
 // String lays the summary out for a terminal, or gives the error.

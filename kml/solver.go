@@ -53,15 +53,14 @@ func (t *training) solve(rows []int, diagonal []float64, p smo.Problem, unit flo
 	if p.Split > 0 {
 		unit = sol.Rho
 	}
-	const mend = "scale the features, for example with Preprocess(kml.Standardize())"
 	switch {
 	case sol.Stop == smo.Overflowed:
-		failf("%s overflowed with the kernel %s; %s", t.method.name, t.kernel.label, mend)
+		failf("%s overflowed with the kernel %s; %s", t.method.name, t.kernel.label, scaleFeatures)
 	case sol.Stop == smo.Exhausted:
 		failf("%s did not converge in %s (its gap is still %.2g); %s, or raise Tol or MaxIterations",
-			t.method.name, count(sol.Iterations, "iteration"), sol.Gap/unit, mend)
-	case sol.Stop == smo.Rounding && max(sol.Gap, sol.Noise) > 0.02*unit:
-		failf("%s did not converge, because rounding errors are as large as its decisions; %s", t.method.name, mend)
+			t.method.name, count(sol.Iterations, "iteration"), sol.Gap/unit, scaleFeatures)
+	case sol.Stop == smo.Rounding && max(sol.Gap, 8*sol.Noise) > 0.02*unit:
+		failf("%s did not converge, because rounding errors are as large as its decisions; %s", t.method.name, scaleFeatures)
 	}
 	return sol
 }

@@ -13,9 +13,22 @@ import (
 )
 
 var (
-	svmMethod   = method{"SVM", modelSVM, "C", fitSVM}
-	nuSVMMethod = method{"NuSVM", modelSVM, "ν", fitSVM}
+	svmMethod = method{
+		name: "SVM", model: modelSVM, regularizer: "C", fit: fitSVM,
+		checkRegularizer: requireCost, shiftInvariant: true,
+	}
+	nuSVMMethod = method{
+		name: "NuSVM", model: modelSVM, regularizer: "ν", fit: fitSVM,
+		checkRegularizer: requireShare, shiftInvariant: true,
+	}
 )
+
+// requireCost checks an SVM's C, where +Inf stands for a hard margin.
+func requireCost(c float64) {
+	if !math.IsInf(c, 1) {
+		requirePositive("C", c)
+	}
+}
 
 // svmPair is what is known of the machine for one pair of classes, beside its term.
 type svmPair struct {
@@ -45,14 +58,7 @@ type machines struct {
 }
 
 func fitSVM(t *training) state {
-	switch {
-	case t.method.regularizer == "ν":
-		requireShare(t.Regularizer)
-	case math.IsInf(t.Regularizer, 1):
-		t.Hard = true
-	case !t.Hard:
-		requirePositive("C", t.Regularizer)
-	}
+	t.Hard = t.Hard || math.IsInf(t.Regularizer, 1)
 	if c := len(t.classes); c > 1000 {
 		failf("the labels have %d different values, too many for a machine for each pair; if they are measurements, use SVR or Ridge", c)
 	}
@@ -121,10 +127,15 @@ func (m machines) separate(negative, positive []int, pair int, poll linalg.Poll)
 	hulls.Start = slices.Concat(fillUp(p.Lower[:split], mass), fillUp(p.Upper[split:], mass))
 	sol := m.solve(rows, m.self, hulls, 1, m.cache, poll)
 	if sol.Stop == smo.Overlap || !(sol.Rho > 0) {
-		if byNu {
-			failf("ν = %v is too small: the classes %d and %d overlap more than that; raise ν", m.Regularizer, a, b)
+		orScale := ""
+		if maxAbs(m.self) > 1e8 { // rounding may hide a narrow gap between the hulls
+			orScale = "; or " + scaleFeatures
 		}
-		failf("the classes %d and %d cannot be separated with %s; allow a soft margin with C, or use a richer kernel", a, b, m.kernel.label)
+		if byNu {
+			failf("ν = %v is too small: the classes %d and %d overlap more than that; raise ν%s", m.Regularizer, a, b, orScale)
+		}
+		failf("the classes %d and %d cannot be separated with %s; allow a soft margin with C, or use a richer kernel%s",
+			a, b, m.kernel.label, orScale)
 	}
 	for _, v := range [][]float64{sol.Beta, sol.Residual, p.Lower, p.Upper} {
 		floats.Scale(1/sol.Rho, v)
@@ -178,27 +189,6 @@ func assess(p smo.Problem, sol smo.Solution) svmPair {
 	return pair
 }
 
-// vote turns the decisions of all pairs into a score for each class.
-func vote(scores, decisions []float64) {
-	var few [64]float64
-	sums := append(few[:0], scores...)
-	for a := range scores {
-		for b := a + 1; b < len(scores); b++ {
-			d := decisions[0]
-			decisions = decisions[1:]
-			sums[a], sums[b] = sums[a]-d, sums[b]+d
-			if d > 0 {
-				scores[b]++
-			} else {
-				scores[a]++
-			}
-		}
-	}
-	for c, s := range sums {
-		scores[c] += s / (3 * (math.Abs(s) + 1))
-	}
-}
-
 func (m *fitted) onePair(a, b int) *fitted {
 	n := slices.Index(pairsOf(len(m.Classes)), [2]int{slices.Index(m.Classes, a), slices.Index(m.Classes, b)})
 	if n < 0 {
@@ -207,5 +197,8 @@ func (m *fitted) onePair(a, b int) *fitted {
 	s, p := m.state, m.Pairs[n]
 	s.Terms, s.Pairs, s.Classes = m.Terms[n:n+1], m.Pairs[n:n+1], []int{a, b}
 	s.Iterations, s.Gap = p.Iterations, p.Primal-p.Dual
+	if m.Shifted != nil {
+		s.Shifted = &shiftedForm{Origins: m.Shifted.Origins, Biases: m.Shifted.Biases[n : n+1]}
+	}
 	return s.finish(m.basis.kernel, m.points, m.Support)
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/kernelbook/kernelbook/internal/smo"
 )
 
-var svrMethod = method{"SVR", modelSVR, "C", fitSVR}
+var svrMethod = method{
+	name: "SVR", model: modelSVR, regularizer: "C", fit: fitSVR,
+	checkRegularizer: func(c float64) { requirePositive("C", c) }, shiftInvariant: true,
+}
 
 // SVR returns support vector regression, which minimises
 //
@@ -88,7 +91,6 @@ func (l SVRLearner[T]) Fit(X []T, t []float64) *SVRModel[T] {
 }
 
 func fitSVR(t *training) state {
-	requirePositive("C", t.Regularizer)
 	requireNonNegative("Epsilon", t.Epsilon)
 	lo, hi := floats.Min(t.targets), floats.Max(t.targets)
 	middle, unit := lo/2+hi/2, 1.0

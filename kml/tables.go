@@ -29,17 +29,17 @@ type tables struct {
 // largestTable bounds the memory of one matrix, in bytes.
 const largestTable = 1 << 30
 
-func newTables(opt options, kernels []*expr, X sample, folds, regularizers int, poll linalg.Poll) *tables {
-	t := &tables{x: X, kernels: kernels, poll: poll}
+func newTables(r recipe, kernels []*expr, X sample, folds, regularizers int, poll linalg.Poll) *tables {
+	t, opt := &tables{x: X, kernels: kernels, poll: poll}, r.opt
 	bytes := 8 * square(float64(X.len()))
 	t.enabled = !opt.Sketched && !opt.Tune && (opt.Scaler.Kind == "" || regularizers > 1) &&
 		bytes <= largestTable && mem.Fits(4*float64(parallel.Workers())*bytes) == nil
-	t.distances = sync.OnceValue(func() *linalg.Sym {
+	t.distances = lazy(func() *linalg.Sym {
 		f := (&expr{bounded: true, prepare: func(X sample) points { return geometry(X, true) }}).frame(X)
 		return f.gram(seq.UpTo(f.n), poll)
 	})
 	for _, e := range kernels {
-		t.shared, t.users = append(t.shared, sync.OnceValue(func() *expr { return t.table(e) })), append(t.users, folds)
+		t.shared, t.users = append(t.shared, lazy(func() *expr { return t.table(e) })), append(t.users, folds)
 	}
 	return t
 }
@@ -75,17 +75,32 @@ func (t *tables) borrow() (K linalg.Matrix) {
 // given training rows, and returns the whole sample in that kernel's terms. The
 // table may be used until done is called.
 func (t *tables) substitute(r *recipe, k int, train []int) (all sample, done func()) {
-	r.kernel = kernel{root: t.kernels[k]}
+	e := t.kernels[k]
+	r.kernel = kernel{root: e}
 	if !t.enabled {
 		return t.x, func() {}
 	}
 	n, own := t.x.len(), r.opt.Scaler.Kind != ""
-	if own {
-		counted := slices.DeleteFunc(seq.UpTo(len(train)), func(i int) bool { return r.opt.Weights != nil && r.opt.Weights[i] == 0 })
-		r.kernel.root, r.opt.Scaler = t.table(r.opt.Scaler.before(t.kernels[k], t.x.pick(seq.Pick(train, counted)))), scaler{}
-	} else {
-		r.kernel.root = t.shared[k]()
+	var table *expr
+	err := Try(func() {
+		if own {
+			counted := slices.DeleteFunc(seq.UpTo(len(train)), func(i int) bool {
+				return r.opt.Weights != nil && r.opt.Weights[i] == 0
+			})
+			e = r.opt.Scaler.before(e, t.x.pick(seq.Pick(train, counted)))
+		}
+		switch {
+		case r.method.needsPoints(e, t.x):
+		case own:
+			table = t.table(e)
+		default:
+			table = t.shared[k]()
+		}
+	})
+	if err != nil || table == nil { // without a table, each fit meets the error for itself
+		return t.x, func() {}
 	}
+	r.kernel.root, r.opt.Scaler = table, scaler{}
 	return sample{Indices(n)}, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
@@ -93,4 +108,13 @@ func (t *tables) substitute(r *recipe, k int, train []int) (all sample, done fun
 			t.spare = append(t.spare, linalg.Matrix{Rows: n, Cols: n, Stride: n, Data: r.kernel.root.numbers})
 		}
 	}
+}
+
+// needsPoints reports whether the method may look into the kernel's linear summands
+// for accuracy, which a table of its values would hide.
+func (m *method) needsPoints(e *expr, X sample) bool {
+	if m.usesFeatures && e.summands().isLinear() {
+		return true
+	}
+	return m.shiftInvariant && e.originsFor(X) != nil
 }

@@ -18,6 +18,10 @@ type training struct {
 	poll   linalg.Poll
 	warm   *warmth // may be nil
 
+	// The frame's kernel is the user's, after any scaling, or that kernel shifted to these origins.
+	unshifted *expr
+	origins   []SparseVec
+
 	x       sample
 	origin  []int // each row's number in the caller's data
 	weights []float64
@@ -34,12 +38,28 @@ type warmth struct {
 	solver      *smo.Solver // with its cache, where a fit has only one
 }
 
+// reset releases the solver's cache, and forgets the solutions.
+func (w *warmth) reset() {
+	if w.solver != nil {
+		w.solver.Close()
+	}
+	*w = warmth{}
+}
+
 func (r recipe) train(X sample, y any, warm *warmth, poll linalg.Poll) *fitted {
 	t := r.start(X, y, poll)
 	t.warm = warm
 	s := r.method.fit(t)
 	s.Model, s.Learner, s.Rows, s.Classes = r.method.model, r.Name(), X.len(), t.classes
-	return s.finish(t.kernel, t.x, t.origin)
+	return t.finish(s)
+}
+
+// finish makes a model, in terms of the user's kernel, of what a method found.
+func (t *training) finish(s state) *fitted {
+	if t.origins != nil && s.Shifted == nil {
+		s.unshift(t.unshifted, t.origins, t.x)
+	}
+	return s.finish(t.unshifted, t.x, t.origin)
 }
 
 // start checks the data and prepares it.
@@ -77,7 +97,12 @@ func (r recipe) start(X sample, y any, poll linalg.Poll) *training {
 			failf("%s needs at least two classes, but every row that counts has the label %d", name, t.classes[0])
 		}
 	}
-	t.frame = r.opt.Scaler.before(e, t.x).frame(t.x)
+	r.checkRegularizer()
+	t.unshifted = r.opt.Scaler.before(e, t.x)
+	if r.method.shiftInvariant && !r.opt.Sketched { // a shift would change the landmarks' span
+		t.origins = t.unshifted.originsFor(t.x)
+	}
+	t.frame = t.unshifted.shifted(t.origins).frame(t.x)
 	if e.opaque { // a sample of the Gram matrix shows most asymmetric kernels up
 		t.gram(spread(t.n, 16), unwatched)
 	}

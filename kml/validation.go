@@ -2,15 +2,10 @@ package kml
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/parallel"
 	"github.com/kernelbook/kernelbook/internal/seq"
 )
 
@@ -36,6 +31,8 @@ type validation struct {
 	folds   int
 	metric  Metric
 	seed    int64
+
+	pooledSpread float64 // spreadOf all the targets if R² is pooled, and otherwise 0
 }
 
 // plan checks the settings against the data, and deals the folds.
@@ -56,7 +53,11 @@ func (v *validation) plan(X sample, y any) (held [][]int) {
 		if v.metric = cmp.Or(v.metric, ByRMSE); v.metric != ByRMSE && v.metric != ByR2 {
 			failf("%v is not a metric for regression; use ByRMSE or ByR2", v.metric)
 		}
-		return stratify(make([]int, n), v.folds, v.seed)
+		held = stratify(make([]int, n), v.folds, v.seed)
+		if v.metric == ByR2 {
+			v.planR2(y.([]float64), held)
+		}
+		return held
 	}
 	if v.metric = cmp.Or(v.metric, ByAccuracy); v.metric < ByAccuracy || v.metric > ByLogLoss {
 		failf("%v is not a metric for classification; use ByAccuracy, ByF1, ByAUC or ByLogLoss", v.metric)
@@ -73,60 +74,27 @@ func (v *validation) plan(X sample, y any) (held [][]int) {
 	return stratify(labels, v.folds, v.seed)
 }
 
-// trial is one setting on one fold.
-type trial struct {
-	score     float64
-	predicted any
+// planR2 prepares for R² where a fold has no R² of its own, because its targets
+// are all equal, as they are with one row a fold.
+func (v *validation) planR2(targets []float64, held [][]int) {
+	isConstant := func(rows []int) bool { return spreadOf(seq.Pick(targets, rows)) == 0 }
+	if !slices.ContainsFunc(held, isConstant) {
+		return
+	}
+	v.pooledSpread = spreadOf(targets)
+	if v.pooledSpread == 0 {
+		failf("R² is not defined, because every target is %v; use ByRMSE", targets[0])
+	}
 }
 
-// run tries every kernel with every regulariser on every fold, and returns the
-// trials in that order of indices. One task is a kernel and a fold: it goes from
-// the smoothest model to the roughest, each fit starting from the last.
-func (v validation) run(kernels []*expr, regularizers []float64, held [][]int, X sample, y any, poll linalg.Poll) [][][]trial {
-	trials := make([][][]trial, len(kernels))
-	for k := range trials {
-		for range regularizers {
-			trials[k] = append(trials[k], make([]trial, len(held)))
-		}
+// score returns the metric of a model on one fold, and the predictions.
+func (v validation) score(model *fitted, X sample, truth any) (float64, any) {
+	score, predicted := v.metric.score(model, X, truth)
+	if v.pooledSpread > 0 { // these scores' mean is the R² of all the folds' predictions together
+		residual := residualNorm("R2", truth.([]float64), predicted.([]float64))
+		score = 1 - float64(v.folds)*square(residual/v.pooledSpread)
 	}
-	order := seq.Argsort(regularizers)
-	if v.learner.method.regularizer != "C" {
-		slices.Reverse(order)
-	}
-	tables := newTables(v.learner.opt, kernels, X, len(held), len(regularizers), part(poll, 0, 0))
-	var finished atomic.Int64
-	task := func(n int) {
-		k, f := n/len(held), n%len(held)
-		train := seq.Without(seq.UpTo(X.len()), held[f])
-		r, warm := v.learner, &warmth{}
-		if r.opt.Weights != nil {
-			r.opt.Weights = seq.Pick(r.opt.Weights, train)
-		}
-		all, done := tables.substitute(&r, k, train)
-		defer done()
-		for _, g := range order {
-			r.opt.Regularizer = regularizers[g]
-			t := &trials[k][g][f]
-			if err := Try(func() {
-				model := r.train(all.pick(train), sample{y}.pick(train).list, warm, part(poll, 0, 0))
-				t.score, t.predicted = v.metric.score(model, all.pick(held[f]), sample{y}.pick(held[f]).list)
-			}); err != nil {
-				raise(fmt.Errorf("%w (in fold %d of %s)", err, f+1, r.Name()))
-			}
-			poll(float64(finished.Add(1)) / float64(len(kernels)*len(held)*len(order)))
-		}
-		if warm.solver != nil {
-			warm.solver.Close()
-		}
-	}
-	if mem.Fits(8*float64(parallel.Workers())*linalg.SymBytes(min(X.len(), 30000))) == nil {
-		parallel.For(len(kernels)*len(held), task)
-		return trials
-	}
-	for n := range len(kernels) * len(held) { // fits side by side might not fit in memory
-		task(n)
-	}
-	return trials
+	return score, predicted
 }
 
 // meanOf returns the trials' scores, their mean and its standard error.

@@ -36,9 +36,34 @@ func (f Func) at(x []float64) point {
 	return p
 }
 
+// confirmed is the share of the value that a fresh start may still gain at a minimum.
+const confirmed = 1e-7
+
 // Minimize starts at x, and stops when ten steps together gain less than the
 // share tol of the value, or after limit steps.
+//
+// A poor estimate of the Hessian can stall the steps short of a minimum, and at a
+// kink the gradient cannot tell. So the end is checked by starting again from it
+// without that estimate, until a fresh start gains next to nothing.
 func Minimize(x []float64, f Func, limit int, tol float64) Result {
+	best := descend(x, f, limit, tol)
+	for best.Converged && !best.Unbounded {
+		if best.Iterations == limit {
+			best.Converged = false
+			break
+		}
+		next := descend(best.X, f, limit-best.Iterations, max(tol, confirmed/10))
+		if !(best.Value-next.Value > confirmed*math.Abs(best.Value)) {
+			break
+		}
+		next.Iterations += best.Iterations
+		best = next
+	}
+	return best
+}
+
+// descend is one run of the method, from a fresh estimate of the Hessian.
+func descend(x []float64, f Func, limit int, tol float64) Result {
 	n := len(x)
 	now := f.at(slices.Clone(x))
 	H := make([][]float64, n) // the inverse Hessian's estimate

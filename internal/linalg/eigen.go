@@ -74,9 +74,12 @@ func Eigen(a *Sym, poll Poll) (values []float64, vectors Matrix) {
 	n := a.N
 	t := tridiagonalize(a, within(poll, 0, 0.1))
 	Z := NewMatrix(n, n)
-	if n > 0 && !(gonum.Implementation{}).Dsteqr(lapack.EVTridiag, n, t.diagonal, t.beside, Z.Data, n, make([]float64, 2*n)) {
-		panic("linalg: the eigenvalues did not converge")
-	}
+	Await(within(poll, 0.1, 0.8), n*n*n, func() {
+		work := make([]float64, 2*n)
+		if n > 0 && !(gonum.Implementation{}).Dsteqr(lapack.EVTridiag, n, t.diagonal, t.beside, Z.Data, n, work) {
+			panic("linalg: the eigenvalues did not converge")
+		}
+	})
 	for i := range n {
 		slices.Reverse(Row(Z, i))
 	}

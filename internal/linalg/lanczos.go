@@ -28,11 +28,12 @@ func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64,
 	next, size := NewMatrix(width, n), 0
 	// best returns the count best vectors so far, their images, and all the estimates.
 	best := func(count int) (ritz, images Matrix, all []float64) {
-		all, Y := Eigen(SymOf(View(T, 0, 0, size, size)), nil)
+		all, Y := Eigen(SymOf(View(T, 0, 0, size, size)), within(poll, 0, 0))
 		Y = View(Y, 0, 0, count, size)
 		return Mul(Y, View(V, 0, 0, size, n), false), Mul(Y, View(AV, 0, 0, size, n), false), all
 	}
 	var course convergence
+	restarted := false
 	for products := 1; products <= restarts*room/width; products++ {
 		report(poll, 0)
 		count := min(width, room-size)
@@ -50,13 +51,13 @@ func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64,
 			continue
 		}
 		ritz, images, all := best(keep)
-		residuals, worst := NewMatrix(width, n), 0.0
-		for r, row := range Rows(residuals) {
-			if floats.AddScaledTo(row, Row(images, r), -all[r], Row(ritz, r)); r < k {
-				worst = max(worst, floats.Norm(row, 2))
-			}
-		}
+		residuals := NewMatrix(width, n)
+		worst := ritzResiduals(residuals, ritz, images, all, k)
 		goal := tolerance * max(math.Abs(all[0]), math.Abs(all[size-1]))
+		if worst <= goal && restarted { // the images have been carried along, so compute them afresh
+			copy(images.Data, mul(View(ritz, 0, 0, width, n)).Data)
+			worst = ritzResiduals(residuals, ritz, images, all, k)
+		}
 		if size == n || worst <= goal {
 			return all[:k], View(ritz, 0, 0, k, n), nil
 		}
@@ -67,10 +68,22 @@ func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64,
 			for i, value := range all[:keep] {
 				Row(T, i)[i] = value
 			}
-			next, size = residuals, keep
+			next, size, restarted = residuals, keep, true
 		}
 	}
 	return nil, Matrix{}, ErrNoConvergence
+}
+
+// ritzResiduals sets each row of dst to image − value·vector, and returns the
+// largest norm among the first k.
+func ritzResiduals(dst, vectors, images Matrix, values []float64, k int) (worst float64) {
+	for r, row := range Rows(dst) {
+		floats.AddScaledTo(row, Row(images, r), -values[r], Row(vectors, r))
+		if r < k {
+			worst = max(worst, floats.Norm(row, 2))
+		}
+	}
+	return worst
 }
 
 // convergence predicts when the residuals are next worth measuring.

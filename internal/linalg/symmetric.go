@@ -45,7 +45,10 @@ func (s *Sym) sweep(dst, x, v, w, scratch []float64) {
 var ones = slices.Repeat([]float64{1}, parts)
 
 // Mul returns BS: each row of B multiplied by s.
-func (s *Sym) Mul(B Matrix) Matrix {
+func (s *Sym) Mul(B Matrix) Matrix { return s.MulPolling(B, nil) }
+
+// MulPolling is Mul for a product that may be cancelled.
+func (s *Sym) MulPolling(B Matrix, poll Poll) Matrix {
 	out := NewMatrix(B.Rows, s.N)
 	if B.Rows <= 2 || s.N <= Stripe {
 		for r := range B.Rows {
@@ -55,6 +58,7 @@ func (s *Sym) Mul(B Matrix) Matrix {
 	}
 	product := newBundleProduct(s.N)
 	for r := 0; r < B.Rows; r += simd.Bundle {
+		report(poll, float64(r)/float64(B.Rows))
 		count := min(simd.Bundle, B.Rows-r)
 		product.mul(View(out, r, 0, count, s.N), s, View(B, r, 0, count, s.N), func(int) {})
 	}

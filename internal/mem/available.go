@@ -33,6 +33,13 @@ func Available() float64 {
 	return max(room, 0)
 }
 
+// Shortage is the error of Fits.
+type Shortage struct{ needed, available float64 }
+
+func (s *Shortage) Error() string {
+	return fmt.Sprintf("needs %s, but %s is available", Format(s.needed), Format(s.available))
+}
+
 // Fits returns an error that gives both sizes if that many bytes are more than
 // Available, even after collecting garbage.
 func Fits(bytes float64) error {
@@ -41,7 +48,7 @@ func Fits(bytes float64) error {
 	}
 	runtime.GC()
 	if room := min(Available(), math.MaxInt); !(bytes <= room) {
-		return fmt.Errorf("needs %s, but %s is available", Format(bytes), Format(room))
+		return &Shortage{needed: bytes, available: room}
 	}
 	return nil
 }

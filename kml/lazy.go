@@ -1,0 +1,20 @@
+package kml
+
+import "sync"
+
+// lazy is sync.OnceValue for work that may be refused or cancelled: after a
+// panic, the next call tries again.
+func lazy[V any](compute func() V) func() V {
+	var mu sync.Mutex
+	var value V
+	known := false
+	return func() V {
+		mu.Lock()
+		defer mu.Unlock()
+		if !known {
+			value = compute()
+			known = true
+		}
+		return value
+	}
+}
