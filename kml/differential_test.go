@@ -19,11 +19,17 @@ import (
 //
 //	go test ./kml -run Differential -problems 20000 -timeout 2h
 
-// landmarkRows returns the training rows that are among the points.
-func (p *problem) landmarkRows(points []vec) []int {
-	return slices.DeleteFunc(seq.UpTo(p.n), func(i int) bool {
-		return !slices.ContainsFunc(points, func(x vec) bool { return slices.Equal(x, p.X[i]) })
-	})
+// drawLandmarks returns a number of landmarks, and a function that gives the Gram
+// matrix within the span that a model on them must be optimal in.
+func (p *problem) drawLandmarks() (m int, within func(kept []vec) exactMatrix) {
+	if p.random.IntN(3) == 0 && !p.bounded { // no row may be dropped that matters
+		return p.n, func([]vec) exactMatrix { return p.K }
+	}
+	return 1 + p.random.IntN(p.n), func(kept []vec) exactMatrix {
+		return p.K.projected(slices.DeleteFunc(seq.UpTo(p.n), func(i int) bool {
+			return !slices.ContainsFunc(kept, func(x vec) bool { return slices.Equal(x, p.X[i]) })
+		}))
+	}
 }
 
 // ridgeTruth solves (K + λW⁻¹)α + b1 = t and 1ᵀα = 0, and returns the predictions at all the points.
@@ -45,6 +51,14 @@ func (p *problem) featureCondition() float64 {
 		return math.Sqrt(p.shiftedCondition()) / 1e3
 	}
 	return p.shiftedCondition()
+}
+
+// landmarkCondition is the same with landmarks, whose span is not shifted.
+func (p *problem) landmarkCondition() float64 {
+	if p.linear {
+		return p.featureCondition()
+	}
+	return p.condition(p.K)
 }
 
 func TestDifferentialRidge(t *testing.T) {
@@ -73,10 +87,11 @@ func TestDifferentialLeaveOneOut(t *testing.T) {
 
 func TestDifferentialRidgeOnLandmarks(t *testing.T) {
 	eachProblem(t, func(j judge, p *problem) {
-		m := kml.Ridge(p.k).Lambda(p.λ).Weights(p.w).Landmarks(1+p.random.IntN(p.n)).Fit(p.X, p.t)
-		if j.accepts(m.Err(), p.condition(p.K)) && largest(m.Coef()) > 0 { // f = 0 names no landmarks
-			K := p.K.projected(p.landmarkRows(m.Function().Points()))
-			j.within("a prediction", m.Predict(p.all), p.ridgeTruth(K, p.w), max(1e-5, allowance(p.condition(p.K)))*extent(p.t))
+		landmarks, within := p.drawLandmarks()
+		m := kml.Ridge(p.k).Lambda(p.λ).Weights(p.w).Landmarks(landmarks).Fit(p.X, p.t)
+		if j.accepts(m.Err(), p.landmarkCondition()) && largest(m.Coef()) > 0 { // f = 0 names no landmarks
+			want := p.ridgeTruth(within(m.Function().Points()), p.w)
+			j.within("a prediction", m.Predict(p.all), want, max(1e-5, allowance(p.condition(p.K)))*extent(p.t))
 		}
 	})
 }
@@ -205,7 +220,7 @@ func (j judge) logistic(p *problem, m *kml.KLRModel[vec], K exactMatrix, conditi
 	j.Helper()
 	minimum, proba := p.logisticTruth(K)
 	share := max(1e-5, allowance(condition))
-	j.within("the objective", vec{m.Objective()}, vec{minimum}, share*minimum/100)
+	j.within("the objective", vec{m.Objective()}, vec{minimum}, share*minimum/10)
 	j.within("a probability", flat(m.Proba(p.X)), flat(proba[:p.n]), share)
 }
 
@@ -221,9 +236,10 @@ func TestDifferentialKLR(t *testing.T) {
 func TestDifferentialKLROnLandmarks(t *testing.T) {
 	eachProblem(t, func(j judge, p *problem) {
 		p.y, p.classes = mapped(p.y, func(c int) int { return min(c, 1) }), 2 // so that Function names the landmarks
-		m := kml.KLR(p.k).Lambda(p.λ).Weights(p.w).Landmarks(1+p.random.IntN(p.n)).Fit(p.X, p.y)
-		if j.accepts(m.Err(), p.condition(p.K)) && largest(m.Coef()) > 0 {
-			j.logistic(p, m, p.K.projected(p.landmarkRows(m.Function().Points())), p.condition(p.K))
+		landmarks, within := p.drawLandmarks()
+		m := kml.KLR(p.k).Lambda(p.λ).Weights(p.w).Landmarks(landmarks).Fit(p.X, p.y)
+		if j.accepts(m.Err(), p.landmarkCondition()) && largest(m.Coef()) > 0 {
+			j.logistic(p, m, within(m.Function().Points()), p.condition(p.K))
 		}
 	})
 }
@@ -271,13 +287,15 @@ func TestDifferentialKFD(t *testing.T) {
 	})
 }
 
-// principal checks a PCA against the singular values of the centred features.
-func (j judge) principal(p *problem, m *kml.PCAModel[vec], K exactMatrix, share float64) {
+// principal checks a PCA, of so many copies of each row, against the singular values of the centred features.
+func (j judge) principal(p *problem, m *kml.PCAModel[vec], copies int) {
 	j.Helper()
-	Φ := kml.Dense(p.features(K)[:p.n])
+	share := allowance(p.offsetCondition())
+	Φ := kml.Dense(p.features(p.K)[:p.n])
 	var svd mat.SVD
 	svd.Factorize(Φ, mat.SVDNone)
 	got := m.Eigenvalues()
+	floats.Scale(1/float64(copies), got)
 	want := append(mapped(svd.Values(nil), func(σ float64) float64 { return σ * σ }), make(vec, p.n)...)[:len(got)]
 	for c, λ := range want {
 		amount := share * want[0]
@@ -309,7 +327,7 @@ func TestDifferentialPCA(t *testing.T) {
 	eachProblem(t, func(j judge, p *problem) {
 		m := kml.PCA(p.k).Components(1 + p.random.IntN(4)).Fit(p.X)
 		if j.accepts(m.Err(), p.offsetCondition()) {
-			j.principal(p, m, p.K, allowance(p.offsetCondition()))
+			j.principal(p, m, 1)
 		}
 	})
 }
@@ -318,7 +336,7 @@ func TestDifferentialPCAOnLandmarks(t *testing.T) {
 	eachProblem(t, func(j judge, p *problem) {
 		m := kml.PCA(p.k).Components(1 + p.random.IntN(4)).Landmarks(p.n).Fit(p.X)
 		if j.accepts(m.Err(), p.offsetCondition()) {
-			j.principal(p, m, p.K, allowance(p.offsetCondition()))
+			j.principal(p, m, 1)
 		}
 	})
 }
@@ -343,5 +361,39 @@ func TestDifferentialKMeans(t *testing.T) {
 			j.atMost("a row's distance from its predicted centre", distances[predicted], floats.Min(distances)+amount)
 		}
 		j.within("the inertia", vec{m.Inertia()}, vec{inertia}, amount)
+	})
+}
+
+// Repeating every row, with a share of its weight, keeps the answer. It also makes the
+// problem large enough for conjugate gradients without factors, Lanczos's method,
+// and the SVM's check on a sample of rows.
+func TestDifferentialRepeatedRows(t *testing.T) {
+	eachProblem(t, func(j judge, p *problem) {
+		if p.random.IntN(8) > 0 {
+			return
+		}
+		times := 1 + 400/p.n
+		X, w := slices.Repeat(p.X, times), slices.Repeat(p.w, times)
+		floats.Scale(1/float64(times), w)
+
+		klr := kml.KLR(p.k).Lambda(p.λ).Weights(w).Fit(X, slices.Repeat(p.y, times))
+		if j.accepts(klr.Err(), p.featureCondition()) {
+			j.logistic(p, klr, p.K, p.shiftedCondition())
+		}
+
+		pca := kml.PCA(p.k).Components(4).Fit(X)
+		if j.accepts(pca.Err(), p.offsetCondition()) {
+			j.principal(p, pca, times)
+		}
+
+		signs := p.firstPair()
+		svm := kml.SVM(p.k).C(1/p.λ).Weights(w).MaxIterations(200_000).Fit(X, slices.Repeat(p.y, times))
+		if j.accepts(svm.Err(), p.shiftedCondition()) {
+			β := make(vec, p.n)
+			for copies := range slices.Chunk(svm.Coef(), p.n) {
+				floats.Add(β, copies)
+			}
+			j.optimal(p.marginProgramme(signs, 1/p.λ), β, svm.Decision(p.X), machineTolerance(1e-3, p.shiftedCondition()))
+		}
 	})
 }

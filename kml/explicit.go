@@ -48,21 +48,21 @@ func (t *training) linearFeatures() (F []Vec, factor float64) {
 	}), factor
 }
 
-// explicitLandmarks returns the explicit features if there are any, and the
-// landmarks' Gram matrix would keep fewer than half the digits of some column.
-func (t *training) explicitLandmarks() *explicit {
+// hasFaintFeature reports whether there are explicit features, and a Gram matrix would
+// keep fewer than half the digits of one of them.
+func (t *training) hasFaintFeature() bool {
 	F, _ := t.linearFeatures()
 	if F == nil {
-		return nil
+		return false
 	}
 	lo, hi := columnRanges(F)
 	largest := max(maxAbs(lo), maxAbs(hi))
 	for j := range lo {
 		if width := hi[j] - lo[j]; width > 0 && width < 1e-4*largest {
-			return t.explicit()
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // explicit returns the explicit features, or nil if the kernel has none.

@@ -148,11 +148,10 @@ func explicitKLR(t *training, x *explicit) state {
 
 // landmarkKLR solves the problem within the span of the landmarks.
 func landmarkKLR(t *training) state {
-	if x := t.explicitLandmarks(); x != nil {
+	marks, x := t.landmarksFor(t.Regularizer)
+	if x != nil {
 		return explicitKLR(t, x)
 	}
-	marks := t.landmarks(part(t.poll, 0, 0.05))
-	marks.requireResolved(t.Regularizer)
 	n := newNewton(t, marks, marks.L.N, math.Sqrt(maxAbs(marks.basis.diagonal())))
 	run := n.minimise(n.warmStart())
 	run.requireMinimum()

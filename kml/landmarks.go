@@ -50,14 +50,24 @@ func (t *training) landmarks(poll linalg.Poll) *landmarks {
 	return l
 }
 
-// requireResolved fails if the kernel's values are so large that their rounding blurs
-// directions which the penalty λ would let the model use. A bounded kernel has no
-// such values: there the landmarks that are kept are simply the approximation.
-func (l *landmarks) requireResolved(λ float64) {
-	if !l.t.kernel.bounded && l.blur*floats.Max(l.t.weights) > 10*worstError*λ {
-		l.t.diagonal() // a value that overflows is the plainer fault
-		failIllConditioned(l.t.method.name)
+// landmarksFor returns the span in which to fit a model with the penalty λ: either the
+// landmarks or, where their Gram matrix would not do, a linear kernel's explicit features.
+func (t *training) landmarksFor(λ float64) (*landmarks, *explicit) {
+	if t.hasFaintFeature() {
+		return nil, t.explicit()
 	}
+	l := t.landmarks(part(t.poll, 0, 0.05))
+	// Large kernel values can blur directions that the penalty would let the model use. A
+	// bounded kernel has none: there the landmarks that are kept are simply the approximation.
+	if t.kernel.bounded || l.blur*floats.Max(t.weights) <= 10*worstError*λ {
+		return l, nil
+	}
+	x := t.explicit()
+	if x == nil {
+		t.diagonal() // a value that overflows is the plainer fault
+		failIllConditioned(t.method.name)
+	}
+	return nil, x
 }
 
 // requireEvaluable fails if the coefficients of ⟨θ, φ(·)⟩ cancel so much that its

@@ -32,9 +32,10 @@ type problem struct {
 	t, w    vec
 	λ       float64 // for C, take its inverse
 
-	k      kml.Kernel[vec]
-	linear bool
-	K      exactMatrix // of all the points
+	k       kml.Kernel[vec]
+	linear  bool
+	bounded bool
+	K       exactMatrix // of all the points
 }
 
 func (p *problem) has(trait string, chance float64) bool {
@@ -153,7 +154,7 @@ func (p *problem) drawKernel() {
 			return mul(base, base)
 		}
 	case 4:
-		p.k, entry = kml.RBF(σ), rbf
+		p.k, p.bounded, entry = kml.RBF(σ), true, rbf
 	default:
 		p.k = kml.RBF(σ).Plus(kml.Linear())
 		entry = func(i, j int) exact { return add(rbf(i, j), linear(i, j)) }

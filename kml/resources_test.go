@@ -93,7 +93,7 @@ func TestKLRKeepsFactorsOnlyIfTheyFit(t *testing.T) {
 	}
 	X := gaussian(300, 2, 1)
 	y := mapped(seq.UpTo(len(X)), func(i int) int { return i % 60 })
-	klr := kml.KLR(kml.RBF(0.5)).Lambda(0.01)
+	klr := kml.KLR(kml.RBF(0.5)).Lambda(0.1)
 	ample, short := &probe{Context: t.Context()}, &probe{Context: t.Context()}
 	want := klr.Context(ample).Fit(X, y).Objective()
 	// The factors take 35 MiB, and twice that while new ones replace them.

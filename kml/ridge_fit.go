@@ -103,12 +103,11 @@ func solvePrimalRidge(t *training, x *explicit) primalRidge {
 }
 
 func landmarkRidge(t *training) state {
-	if x := t.explicitLandmarks(); x != nil {
+	λ := t.Regularizer
+	marks, x := t.landmarksFor(λ)
+	if x != nil {
 		return solvePrimalRidge(t, x).state
 	}
-	λ := t.Regularizer
-	marks := t.landmarks(part(t.poll, 0, 0.05))
-	marks.requireResolved(λ)
 	mean, centred := t.centredTargets()
 	errorBound := marks.lateWhiteningError() / λ
 	late := errorBound < 1e-3
