@@ -79,7 +79,8 @@ func (r *CVResult[Y]) get() cvFound[Y] {
 	return r.found
 }
 
-// Scores returns the score on each fold.
+// Scores returns the score on each fold. Where [ByR2] is pooled, a fold's errors are
+// measured against the variance of all the targets.
 func (r *CVResult[Y]) Scores() []float64 { return slices.Clone(r.get().Scores) }
 
 // Mean returns the mean of the scores.

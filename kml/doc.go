@@ -17,7 +17,11 @@
 // A step that returns a value of this package carries the chain's first error,
 // which its Err method reads. A step that returns plain numbers panics with
 // that error, or with its own; [Try] turns such a panic into an error. A panic
-// in a user's function reaches the caller unchanged. File I/O returns errors.
+// in a user's function reaches the caller unchanged; to give it a trace, the step
+// that panicked may be run once more. File I/O returns errors.
+//
+// Every fit checks its result. One that rounding would make wrong is refined, or
+// carries an error that says so.
 //
 // # Repeatability
 //

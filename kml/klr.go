@@ -18,7 +18,7 @@ import (
 // penalty is summed. The biases are not penalised. scikit-learn's C is 1/(2λ).
 //
 // By default λ = 0.5, and the solver stops when the objective is within the share
-// Tol = 1e-12 of its minimum.
+// Tol = 1e-12 of its minimum. A bound from a fresh gradient then confirms that minimum.
 func KLR[T any](k Kernel[T]) KLRLearner[T] {
 	return KLRLearner[T]{recipe{method: &klrMethod, kernel: k.kernel, opt: options{Regularizer: 0.5, Tol: 1e-12}}}
 }
