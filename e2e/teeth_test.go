@@ -25,7 +25,7 @@ var mutations = []struct{ name, file, right, wrong, notebook string }{
 	{"a dropped bias", "svm_fit.go", "sol.Beta, sol.Bias), assess", "sol.Beta, 0), assess", "beigy/4-algorithms"},
 	{"C twice too large", "svm_fit.go", "bound := m.Regularizer * m.weights[i]", "bound := 2 * m.Regularizer * m.weights[i]", "banerjee/1-nonlinear-svm"},
 	{"a bound without its 2", "theory.go", "Complexity: 2 * r * Λ", "Complexity: r * Λ", "beigy/1-motivation"},
-	{"an inner product that squares", "function.go", "return simd.Dot(f.on(g), g.coef)", "return square(simd.Dot(f.on(g), g.coef))", "banerjee/3-inner-product-spaces"},
+	{"an inner product that squares", "function.go", "return simd.Dot(f.on(g.basis), g.coef)", "return square(simd.Dot(f.on(g.basis), g.coef))", "banerjee/3-inner-product-spaces"},
 	{"eigenfunctions not normalised", "mercer.go", "ψ.scale(1/λ)", "ψ.scale(1/math.Sqrt(math.Abs(λ)))", "banerjee/4-rkhs"},
 	{"ridge without its intercept", "ridge_fit.go", "simd.Axpy(-b, u, α)", "b = 0", "banerjee/5-representer-theorem"},
 	{"KLR with λ/2", "klr_fit.go", `requirePositive("Tol", t.Tol)`, "t.Regularizer /= 2", "banerjee/6-logistic-regression"},

@@ -210,3 +210,51 @@ func TestOneClassLeavesOutAtMostNu(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionOfDatesHasTheRightWeightsAndNorm(t *testing.T) {
+	// read returns three models' weights, and checks their norms and that f + b is the model.
+	read := func(k kml.Kernel[vec], start, step, λ float64) (numbers []vec) {
+		X, values := dated(100, start, step)
+		y := above(values, 5)
+		ridge, klr := kml.Ridge(k).Lambda(λ).Fit(X, values), kml.KLR(k).Lambda(λ).Fit(X, y)
+		svm := kml.SVM(k).Tol(1e-6).Fit(X, y)
+		near(t, "f + b", vec{ridge.Function().Eval(X[3]) + ridge.Bias()}, ridge.Predict(X[3:4]), 1e-4)
+		near(t, "the SVM's f + b", vec{svm.Function().Eval(X[3]) + svm.Bias()}, svm.Decision(X[3:4]), 1e-4)
+		for _, f := range []*kml.Function[vec]{ridge.Function(), klr.Function(), svm.Function()} {
+			w := f.Values([]vec{{1, 0}, {0, 1}, {0, 0}})
+			factor := k.Eval(vec{1}, vec{1}) - k.Eval(vec{0}, vec{0})
+			// Without an offset, the SVM's norm is a plain sum over kernel values of 10⁹.
+			near(t, "the norm", vec{f.Norm()}, vec{math.Hypot(w[0], w[1]) / math.Sqrt(factor)}, 1e-6)
+			numbers = append(numbers, vec{step * w[0], w[1], w[2]})
+		}
+		return numbers
+	}
+	for _, k := range []kml.Kernel[vec]{kml.Linear(), kml.Poly(1, 2).Scale(3)} {
+		for _, c := range []struct{ start, step, λ float64 }{{1.7e9, 60, 1}, {1.7e12, 600, 1}, {1.7e9, 1, 1e-8}} {
+			near(t, "the weights", flat(read(k, c.start, c.step, c.λ)), flat(read(k, 0, c.step, c.λ)), 1e-4)
+		}
+	}
+}
+
+func TestNanosecondsAreRefusedAndMillisecondsAreNot(t *testing.T) {
+	X, values := dated(100, 1.7e18, 3600e9)
+	k, y := kml.Linear(), above(values, 5)
+	for _, err := range []error{
+		kml.Ridge(k).Fit(X, values).Err(), kml.Ridge(k).Landmarks(20).Fit(X, values).Err(),
+		kml.KLR(k).Fit(X, y).Err(), kml.KLR(k).Landmarks(20).Fit(X, y).Err(),
+		kml.PCA(k).Fit(X).Err(), kml.PCA(k).Landmarks(20).Fit(X).Err(),
+	} {
+		says(t, err, "Standardize")
+	}
+	X, values = dated(100, 1.7e12, 30*864e5)
+	folds := kml.CrossValidate(kml.Ridge(k)).Folds(100).Run(X, values)
+	near(t, "LeaveOneOut on months", kml.Ridge(k).LeaveOneOut(X, values), folds.Predictions(), 1e-6)
+}
+
+func TestTuningRefusesTargetsThatItsNoiseFloorWouldFlatten(t *testing.T) {
+	x := kml.LinSpace(0, 10, 60)
+	pressure := mapped(x, func(v float64) float64 { return 1e5 + math.Sin(v) + 0.1*math.Cos(36*v*v) })
+	gp := kml.GP(kml.RBF(1)).Tune()
+	says(t, gp.Fit(line(x...), pressure).Err(), "ScaleTargets")
+	near(t, "the noise", vec{gp.ScaleTargets().Fit(line(x...), pressure).Noise()}, vec{0.005}, 0.5)
+}

@@ -43,7 +43,7 @@ func (c CV[T, Y]) Run(X []T, y []Y) *CVResult[Y] {
 		remember(c.v.learner.watch, "Cross-validating", &r.found, []any{c.v.learner, c.v.folds, c.v.metric, c.v.seed, sample{X}, y}, func(poll linalg.Poll) {
 			held := c.v.plan(sample{X}, y)
 			trials := c.v.run([]*expr{c.v.learner.kernel.expr()}, []float64{c.v.learner.opt.Regularizer}, held, sample{X}, y, poll)[0][0]
-			r.found.Metric, r.found.Folds, r.found.Predictions = c.v.metric, held, make([]Y, len(y))
+			r.found.Metric, r.found.Folds, r.found.Predictions = c.v.metricName(), held, make([]Y, len(y))
 			r.found.Scores, r.found.Mean, r.found.StdErr = meanOf(trials)
 			for f, rows := range held {
 				for k, i := range rows {
@@ -64,7 +64,7 @@ type CVResult[Y any] struct {
 }
 
 type cvFound[Y any] struct {
-	Metric       Metric
+	Metric       string
 	Folds        [][]int
 	Scores       []float64
 	Mean, StdErr float64
@@ -99,7 +99,7 @@ func (r *CVResult[Y]) Folds() [][]int { return sample{r.get().Folds}.clone().lis
 func (r *CVResult[Y]) Summary() Summary {
 	f := r.get()
 	return Summary{Title: "Cross-validation in " + count(len(f.Scores), "fold"), Rows: [][]string{
-		{"learner", r.learner}, {f.Metric.String(), plusMinus(f.Mean, f.StdErr)},
+		{"learner", r.learner}, {f.Metric, plusMinus(f.Mean, f.StdErr)},
 	}}
 }
 

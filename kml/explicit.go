@@ -22,6 +22,7 @@ type explicit struct {
 	singular []float64 // the weighted length of each row of Φ, descending
 	noise    float64   // a singular value this small cannot be told from 0
 	full     bool      // no axis was dropped for being that small
+	blind    bool      // a whole column is that small
 
 	axes         linalg.Matrix // coordinates θ have the weight vector θᵀ·axes
 	origin, mean Vec           // the features' mean is origin + mean, which one float64 would round
@@ -90,9 +91,15 @@ func (t *training) explicit() *explicit {
 	}
 	svd := decompose(weighted, mat.SVDThinV, poll)
 	x.singular, x.axes, x.noise = svd.values, svd.right, svd.noise
-	x.full = len(x.singular) >= min(t.n-1, within.Cols, X.Cols-1)
+	most := min(t.n-1, X.Cols-1) // axes that there could be
 	if t.Sketched {
+		most = min(most, t.Landmarks)
 		x.axes = linalg.Mul(x.axes, x.span.basis, false)
+	}
+	x.full = len(x.singular) >= most
+	lo, hi := columnRanges(F)
+	for j := range lo {
+		x.blind = x.blind || lo[j] < hi[j] && (hi[j]-lo[j])*math.Sqrt(factor) < x.noise
 	}
 	floats.Scale(math.Sqrt(factor), x.axes.Data)
 	x.featureSpace = featureSpace{Φ: linalg.Mul(x.axes, X, true), poll: poll}
@@ -110,13 +117,18 @@ func centreRows(X linalg.Matrix, weights []float64) Vec {
 	return mean
 }
 
-// requireAccurate fails if rounding in the features could change a fit with the penalty λ.
-func (x *explicit) requireAccurate(method string, λ float64) {
+// relativeError bounds, cautiously, the share by which rounding in the features could
+// change a fit with the penalty λ.
+func (x *explicit) relativeError(λ float64) float64 {
 	least := 0.0
 	if x.full {
 		least = x.singular[len(x.singular)-1]
 	}
-	if x.noise > 10*worstError*math.Hypot(least, math.Sqrt(λ)) {
+	return x.noise / math.Hypot(least, math.Sqrt(λ)) / 10
+}
+
+func (x *explicit) requireAccurate(method string, λ float64) {
+	if x.relativeError(λ) > worstError {
 		failIllConditioned(method)
 	}
 }
@@ -133,8 +145,9 @@ func (x *explicit) addTerm(s *state, θ, α []float64, bias float64) {
 	bias -= floats.Dot(w[:width], x.mean[:width])
 	s.Shifted.Weights = append(s.Shifted.Weights, w[:width])
 	s.Shifted.Biases = append(s.Shifted.Biases, bias)
-	f := term{Coef: α, Bias: bias - floats.Dot(w, x.origin)}
-	if x.span != nil {
+	f := term{Coef: α, Bias: bias - floats.Dot(w[:width], x.origin[:width])}
+	if x.span != nil { // then f may hold a part of the constant
+		f.Bias -= w[width] * x.origin[width]
 		f.At = x.span.rows
 		f.Coef = linalg.Mul(linalg.AsRow(w), x.span.inverse, true).Data
 	}

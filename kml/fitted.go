@@ -156,11 +156,7 @@ func (m *fitted) function(n int) function {
 	}
 	f := function{centres: m.points, basis: m.basis, coef: coef}
 	if m.Shifted != nil {
-		f.accurate = func(X sample) Vec {
-			values := linalg.Row(m.predictor.values(X, unwatched), n)
-			floats.AddConst(-t.Bias, values)
-			return values
-		}
+		f.linear = m.weightForm(n, coef)
 	}
 	return f
 }

@@ -19,10 +19,8 @@ type function struct {
 	centres sample
 	basis   frame
 	coef    []float64
+	linear  *weightForm // if not nil, a more accurate form of part of the sum
 	err     error
-
-	// accurate, unless nil, gives the values where the sum over the centres would cancel.
-	accurate func(X sample) Vec
 }
 
 func newFunction[T any](construct func() function) *Function[T] {
@@ -71,21 +69,13 @@ func (f *Function[T]) Eval(x T) float64 { return f.Values([]T{x})[0] }
 func (f *Function[T]) Values(X []T) Vec { return f.core().values(sample{X}) }
 
 func (f function) values(X sample) Vec {
-	if f.accurate != nil {
-		return f.accurate(X)
+	if f.linear != nil {
+		return f.valuesByWeights(X)
 	}
-	return f.sumAt(f.basis.kernel.frame(X))
+	return f.on(f.basis.kernel.frame(X))
 }
 
-// on returns f at g's centres.
-func (f function) on(g function) Vec {
-	if f.accurate != nil {
-		return f.accurate(g.centres)
-	}
-	return f.sumAt(g.basis)
-}
-
-func (f function) sumAt(z frame) Vec {
+func (f function) on(z frame) Vec {
 	return linalg.Row(f.basis.values([]term{{Coef: f.coef}}, z, unwatched), 0)
 }
 
@@ -111,10 +101,10 @@ func (f *Function[T]) Inner(g *Function[T]) float64 { return f.core().inner(g.co
 
 func (f function) inner(g function) float64 {
 	f.requireSameSpace(g)
-	if f.accurate == nil && g.accurate != nil {
-		f, g = g, f
+	if f.linear != nil || g.linear != nil {
+		return f.innerByWeights(g)
 	}
-	return simd.Dot(f.on(g), g.coef)
+	return simd.Dot(f.on(g.basis), g.coef)
 }
 
 // Norm returns ‖f‖ = √⟨f, f⟩. It panics if that square is negative, as it can
@@ -142,12 +132,8 @@ func (f *Function[T]) Plus(g *Function[T]) *Function[T] {
 func (f function) plus(g function) function {
 	f.requireSameSpace(g)
 	sum := f.basis.kernel.span(f.centres.concat(g.centres), slices.Concat(f.coef, g.coef))
-	if f.accurate != nil || g.accurate != nil {
-		sum.accurate = func(X sample) Vec {
-			values := f.values(X)
-			floats.Add(values, g.values(X))
-			return values
-		}
+	if f.linear != nil || g.linear != nil {
+		sum.linear = combineForms([]*weightForm{f.inWeights(), g.inWeights()}, []float64{1, 1})
 	}
 	return sum
 }
@@ -164,12 +150,8 @@ func (f function) scale(c float64) function {
 	requireFinite("Scale's factor", c)
 	f.coef = floats.ScaleTo(make([]float64, len(f.coef)), c, f.coef)
 	requireNumbers("α", f.coef)
-	if unscaled := f.accurate; unscaled != nil {
-		f.accurate = func(X sample) Vec {
-			values := unscaled(X)
-			floats.Scale(c, values)
-			return values
-		}
+	if f.linear != nil {
+		f.linear = combineForms([]*weightForm{f.linear}, []float64{c})
 	}
 	return f
 }
@@ -184,7 +166,7 @@ func (f function) project(X sample) function {
 	g := f.basis.kernel.span(X, make([]float64, X.len()))
 	if g.basis.n > 0 {
 		p := g.basis.factorize("projecting", seq.UpTo(g.basis.n), unwatched)
-		scatter(g.coef, p.Pivots, p.Triangle().Solve(seq.Pick(f.on(g), p.Pivots)))
+		scatter(g.coef, p.Pivots, p.Triangle().Solve(seq.Pick(f.values(X), p.Pivots)))
 	}
 	return g
 }

@@ -46,6 +46,8 @@ func (l GPLearner[T]) ScaleTargets() GPLearner[T] {
 // Tune has Fit maximise the marginal likelihood over the noise, an overall factor,
 // and the kernel's widths, periods, length scales and factors. The search is local,
 // starting from the given values. The model's Kernel and Noise say what it found.
+// The noise stays above 1e-10 of the targets' mean square, so use ScaleTargets for
+// targets that lie far from 0.
 func (l GPLearner[T]) Tune() GPLearner[T] {
 	l.opt.Tune = true
 	return l

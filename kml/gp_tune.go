@@ -52,9 +52,10 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 		e = scale(e, 1)
 	}
 	power := max(simd.Dot(t.targets, t.targets)/float64(t.n), 0x1p-500)
+	floor := 1e-10 * power // of the noise, so that the covariance can be factored
 	at := func(x []float64) (*expr, float64) {
 		i := 0
-		return e.rescaled(func(float64) float64 { i++; return math.Exp(x[i]) }), math.Exp(x[0]) + 1e-10*power
+		return e.rescaled(func(float64) float64 { i++; return math.Exp(x[i]) }), math.Exp(x[0]) + floor
 	}
 	gram := func(x []float64) *linalg.Sym {
 		k, noise := at(x)
@@ -91,6 +92,11 @@ func tune(t *training, poll linalg.Poll) (best *expr, noise float64, iterations 
 			count(end.Iterations, "iteration"))
 	}
 	best, noise = at(end.X)
+	variance := square(spreadOf(t.targets)) / float64(t.n)
+	if noise < 2*floor && floor > variance/100 && variance > 0 {
+		failf("the GP cannot be tuned: the targets lie so far from 0, beside their spread, that the noise " +
+			"cannot go low enough; use ScaleTargets")
+	}
 	return best, noise, iterations
 }
 

@@ -88,6 +88,9 @@ func landmarkPCA(t *training, noise float64) state {
 
 // explicitPCA reads the directions off the features' principal axes.
 func explicitPCA(t *training, x *explicit) state {
+	if x.blind && t.Count > len(x.singular) {
+		failf("PCA cannot be fitted accurately: some features are lost in the rounding of far larger ones; %s", scaleFeatures)
+	}
 	s := state{Eigenvalues: make([]float64, t.Count), Objective: floats.Dot(x.singular, x.singular)}
 	for c := range t.Count {
 		θ, α := make([]float64, len(x.singular)), make([]float64, t.n)

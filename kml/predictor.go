@@ -66,11 +66,24 @@ func (f *shiftedForm) validate(linearParts, terms int) {
 // predicting, and gives the terms the biases that go with the user's kernel.
 func (s *state) unshift(e *expr, origins []SparseVec, X sample) {
 	s.Shifted = &shiftedForm{Origins: origins}
-	g := e.shiftTerms(origins, X)
+	parts := e.summands()
 	for n, t := range s.Terms {
-		s.Shifted.Biases = append(s.Shifted.Biases, t.Bias)
-		for k, coef := range t.Coef {
-			s.Terms[n].Bias -= coef * g[t.place(k)]
+		rows := make([]int, len(t.Coef))
+		for k := range rows {
+			rows[k] = t.place(k)
 		}
+		s.Shifted.Biases = append(s.Shifted.Biases, t.Bias)
+		s.Terms[n].Bias -= offsetOf(parts.weightsOf(X.pick(rows), t.Coef, origins), origins)
 	}
+}
+
+// weightForm returns that of a shifted model's term n, whose coefficients on the whole basis are α.
+func (m *fitted) weightForm(n int, α []float64) *weightForm {
+	form := m.Shifted
+	if form.Weights == nil {
+		return &weightForm{weights: m.basis.kernel.summands().weightsOf(m.points, α, form.Origins)}
+	}
+	weights := listed(sample{form.Weights[n : n+1]})
+	level := form.Biases[n] - offsetOf(weights, form.Origins) - m.Terms[n].Bias
+	return &weightForm{weights: weights, level: level}
 }

@@ -174,7 +174,7 @@ func leftOutResiduals(t *training) (state, []float64) {
 	total := floats.Sum(t.weights)
 	for i, φ := range linalg.Rows(whitened) {
 		rest := 1 - t.weights[i]*(simd.Dot(φ, φ)+1/total)
-		if rest*worstError < x.noise/math.Hypot(x.singular[len(x.singular)-1], math.Sqrt(t.Regularizer))+64*epsilon {
+		if rest*worstError < x.relativeError(t.Regularizer)+64*epsilon {
 			failIllConditioned("LeaveOneOut")
 		}
 		residuals[i] = primal.residuals[i] / rest

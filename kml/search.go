@@ -160,7 +160,7 @@ func (s search) fit(X sample, y any) (g Grid, best outcome) {
 
 // grid scores each setting and picks the best. It fails if none could be fitted.
 func (s search) grid(kernels []*expr, trials [][][]trial) Grid {
-	g := Grid{Regularizer: s.learner.method.regularizer, Regularizers: s.regularizers, Metric: s.metric.String()}
+	g := Grid{Regularizer: s.learner.method.regularizer, Regularizers: s.regularizers, Metric: s.metricName()}
 	found := false
 	for k, row := range trials {
 		g.Kernels = append(g.Kernels, kernels[k].label)

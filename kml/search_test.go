@@ -18,6 +18,7 @@ func TestR2IsPooledWhereAFoldHasNone(t *testing.T) {
 	for _, folds := range []int{30, 20} { // one row in every fold, or in some
 		r := kml.CrossValidate(ridge).Folds(folds).Metric(kml.ByR2).Run(set.X, set.Y)
 		near(t, "the mean score", vec{r.Mean()}, vec{kml.R2(set.Y, r.Predictions())}, 1e-12)
+		says(t, errors.New(r.String()), "pooled R²")
 	}
 	grid := kml.Search(ridge).Regularizers(100, 0.1).Folds(30).Metric(kml.ByR2).Fit(set.X, set.Y).Grid()
 	want := mapped(grid.Regularizers, func(λ float64) float64 {

@@ -188,21 +188,6 @@ func (e *expr) shifted(origins []SparseVec) *expr {
 	return &expr{label: e.label, psd: e.psd, opaque: e.opaque, prepare: sum.prepare}
 }
 
-// shiftTerms returns g(x) for each point of X, where the shifted kernel is
-// k(x, z) − g(x) − g(z) plus a constant.
-func (e *expr) shiftTerms(origins []SparseVec, X sample) []float64 {
-	parts := e.summands().parts
-	g := make([]float64, X.len())
-	for n, p := range parts {
-		origin := origins[n]
-		values := make([]float64, len(origin.Index))
-		for i, x := range listed(p.moved(X, origin)) {
-			g[i] += p.factor * floats.Dot(x.gather(values, origin.Index), origin.Value)
-		}
-	}
-	return g
-}
-
 // gather sets dst to the given coordinates of x, which ascend, and returns it.
 func (x SparseVec) gather(dst []float64, columns []int) []float64 {
 	at := 0

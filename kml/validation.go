@@ -87,6 +87,14 @@ func (v *validation) planR2(targets []float64, held [][]int) {
 	}
 }
 
+// metricName says which score the folds get.
+func (v validation) metricName() string {
+	if v.pooledSpread > 0 {
+		return "pooled " + v.metric.String()
+	}
+	return v.metric.String()
+}
+
 // score returns the metric of a model on one fold, and the predictions.
 func (v validation) score(model *fitted, X sample, truth any) (float64, any) {
 	score, predicted := v.metric.score(model, X, truth)
