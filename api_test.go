@@ -96,7 +96,9 @@ func TestImportsRunOneWay(t *testing.T) {
 
 // given is what the manual's snippets may take for granted.
 const given = `package main
-import ("fmt"; "math"; "context"; "gonum.org/v1/gonum/floats"
+import ("fmt"; "math"; "context"; "image"; "gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot"; "gonum.org/v1/plot/plotter"
+	"github.com/go-echarts/go-echarts/v2/charts"; "github.com/go-echarts/go-echarts/v2/opts"
 	"` + module + `kml"; "` + module + `display"; "` + module + `proof"; "` + module + `datasets")
 var (X, Z []kml.Vec; y []int; t []float64; k kml.Kernel[kml.Vec]; ctx context.Context)
 `

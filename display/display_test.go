@@ -1,12 +1,8 @@
-package display_test
+package display
 
 import (
-	"cmp"
-	"encoding/json"
+	"image"
 	"math"
-	"os"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -15,137 +11,165 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/datasets"
-	"github.com/kernelbook/kernelbook/display"
+	"github.com/kernelbook/kernelbook/display/internal/geom"
+	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
+// These tests read the scenes. The tests of packages picture and chart look at what is drawn of them.
+
 type vec = kml.Vec
 
-var odd = []string{"a</script>b", "__f__x", "<b>x</b>", "$y$"}
+func panels(f Figure) []scene.Panel { return slices.Concat(f.render().still().Rows...) }
 
-// gallery has one figure of each kind, and the hard cases.
-func gallery() map[string]display.Figure {
-	iris, moons, rings, crash, blobs := datasets.Iris(), datasets.Moons(200, 0.15, 1), datasets.Circles(150, 0.08, 1), datasets.Mcycle(), datasets.Blobs(120, 0.5, 1, vec{0, 0}, vec{2, 0}, vec{0, 2}, vec{2, 2})
-	k, φ := kml.RBF(0.5), kml.PolyMap(2, 2, 0)
-	K, klr := kml.RBF(1.5).Gram(iris.X).Center(), kml.KLR(k).Fit(moons.X, moons.Y)
-	lifted := kml.SVM(kml.Linear()).C(100).Fit(φ.Transform(rings.X), rings.Y)
-	w := lifted.Function().Values([]vec{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
-	svm, onLine := kml.SVM(kml.RBF(1)).Fit(iris.X, iris.Y), kml.Scalars(-3, -2, -1, 0, 1, 2, 3)
-	sides := []int{0, 0, 1, 1, 1, 0, 0}
-	return map[string]display.Figure{
-		"row": display.Row(display.Matrix(K).ByClass(iris.Y).Names(iris.Classes...).Title("Centred"), display.Spectrum(K)),
-		"slider": display.Slider("σ", vec{0.1, 0.3, 1}, func(σ float64) display.Figure {
-			return display.Boundary(kml.SVM(kml.RBF(σ)).C(10).Fit(moons.X, moons.Y), moons.X, moons.Y).Names(moons.Classes...)
-		}),
-		"small":      display.Row(display.Matrix(kml.Linear().Gram(moons.X[:5])), display.Spectrum(kml.Sigmoid(1, 0).Gram(moons.X[:40]), k.Gram(moons.X[:40])).Names("sigmoid", "RBF")),
-		"classes":    display.Row(display.Boundary(kml.SVM(k).Fit(blobs.X, blobs.Y), blobs.X, blobs.Y), display.Confusion(blobs.Y, blobs.Y)).Names(odd...).Title("<i>$x$</i>"),
-		"wide":       display.Row(display.Boundary(svm, iris.X, iris.Y), display.Boundary(svm, iris.X, iris.Y).Slice(2, 3)).Names(iris.Classes...).Axes(iris.Features...),
-		"fields":     display.Row(display.Contour(klr.Function().Eval, moons.X), display.Probability(klr, moons.X, moons.Y)),
-		"lift":       display.Row(display.Hulls(rings.X, rings.Y), display.Lift(φ.Transform(rings.X), rings.Y).Plane(w, lifted.Bias())),
-		"judging":    display.Row(display.ROC(moons.Y, kml.Column(moons.X, 0)), display.Calibration(moons.Y, kml.Column(klr.Proba(moons.X), 1)), display.Projection(kml.KFD(kml.Linear()).Fit(moons.X, moons.Y), moons.X, moons.Y)),
-		"regression": display.Row(display.Regression(kml.GP(kml.RBF(4)).Noise(0.2).ScaleTargets().Fit(crash.X, crash.Y), crash.X, crash.Y), display.Grid(kml.Search(kml.SVM(k)).Kernels(kml.Family(kml.RBF, 0.1, 1, 10)...).Regularizers(0.1, 1, 10).Fit(iris.X, iris.Y).Grid())),
-		"lines": display.Row(display.Functions(-3, 3, k.Section(vec{0}), k.Section(vec{1})).Names("f", "g").Arrow("", vec{-2, 0}, vec{-1, 1}),
-			display.Bounds([]int{10, 100, 1e5}, vec{0.2, 0.1, 0.05}, []kml.Bound{{Loss: 3}, {Loss: 1}, {Loss: 0.1}}), display.Boundary(kml.SVM(kml.Poly(2, 1)).Fit(onLine, sides), onLine, sides)),
-		"flat": display.Row(display.Matrix(mat.NewDense(2, 2, vec{1, 1, 1, 1})), display.Plot("x", "y").Line("", vec{0, 1}, vec{1, 1 + 0x1p-52}), display.Plot("", "").Line("gap", vec{0, 1, 2}, vec{1, math.NaN(), 3}),
-			display.Matrix(mat.NewDense(1, 3, vec{-1, 0, math.Inf(1)})), display.Plot("", "").Points("", vec{-1e308, 1e308}, vec{0, 1e-310}), display.Histogram(vec{2, 2}, nil)),
-		"large": display.Row(display.Matrix(k.Gram(datasets.Moons(1500, 0.1, 1).X)), display.Scatter(datasets.Moons(50000, 0.1, 1).X, nil)),
-	}
-}
-
-func TestEveryFigureIsSavedInEveryFormat(t *testing.T) {
-	dir := cmp.Or(os.Getenv("KERNELBOOK_PICTURES"), t.TempDir())
-	for name, f := range gallery() {
-		for format, start := range map[string]string{"png": "\x89PNG", "svg": "<?xml", "pdf": "%PDF", "html": "<!doctype"} {
-			if testing.Short() && format != "html" && name != "small" {
-				continue
-			}
-			path := filepath.Join(dir, name+"."+format)
-			if err := f.Save(path); err != nil {
-				t.Fatal(name, err)
-			}
-			data := string(kml.Must(os.ReadFile(path)))
-			if !strings.HasPrefix(data, start) || format == "html" && (len(data) > 1e6 || strings.Count(data, "</script>") != 1 || strings.Contains(data, "<b>")) {
-				t.Errorf("%s has %d bytes, starts with %.9q, or holds a name as markup", path, len(data), data)
-			}
+// pointsOf returns the points of a panel's layers of one kind and name.
+func pointsOf(p scene.Panel, kind scene.Kind, name string) (points []geom.Point) {
+	for _, l := range p.Layers {
+		if l.Kind == kind && l.Name == name {
+			points = append(points, slices.Concat(l.Paths...)...)
 		}
 	}
+	return points
 }
 
-// chartOf returns the series of a figure's live chart.
-func chartOf(t *testing.T, f display.Figure) (series []struct {
-	Name   string
-	Points vec
-	Items  []struct{ Paths []vec }
-	Raster *struct {
-		Lo, Hi float64
-		Values []any
-	}
-}) {
+func near(t *testing.T, what string, got, want vec, tol float64) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "f.html")
-	if err := f.Save(path); err != nil {
-		t.Fatal(err)
-	}
-	_, text, _ := strings.Cut(string(kml.Must(os.ReadFile(path))), `"series":`)
-	if err := json.NewDecoder(strings.NewReader(text)).Decode(&series); err != nil {
-		t.Fatal(err)
-	}
-	return series
-}
-
-func TestAHeatMapKeepsItsValuesAndBothEnds(t *testing.T) {
-	r := chartOf(t, display.Matrix(mat.NewDense(3, 1, vec{-1, math.NaN(), 0})).ByClass([]int{2, 1, 0}))[0].Raster
-	if r.Lo != -1 || r.Hi != 0 || !reflect.DeepEqual(r.Values, []any{0.0, "NaN", -1.0}) {
-		t.Errorf("got %+v", r)
+	if !floats.EqualApprox(got, want, tol) {
+		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
 
 func TestABoundaryLiesMidwayBetweenTwoPoints(t *testing.T) {
 	X, y := []vec{{0, 0}, {2, 0}}, []int{0, 1}
-	at := map[string]vec{}
-	for _, s := range chartOf(t, display.Boundary(kml.SVM(kml.Linear()).Fit(X, y), X, y)) {
-		if s.Name == "1: margin" {
-			at["margins"] = vec{s.Items[0].Paths[0][0], s.Items[1].Paths[0][0]}
-		} else if s.Name != "" {
-			at[s.Name] = s.Points
-		} else if len(s.Items) == 4 { // the grid, two regions and their border
-			at["border"] = s.Items[3].Paths[0][:1]
-		}
-	}
-	left, right := at["1: class 0"][0], at["1: class 1"][0]
-	if got, want := slices.Concat(at["margins"], at["border"]), (vec{left, right, (left + right) / 2}); !floats.EqualApprox(got, want, 0.004) || len(at["1: support vector"]) != 4 {
-		t.Errorf("margins and border at %v, want %v", got, want)
+	p := panels(Boundary(kml.SVM(kml.Linear()).Fit(X, y), X, y))[0]
+	margins, border := pointsOf(p, scene.Outline, "margin"), pointsOf(p, scene.Outline, "")
+	near(t, "the margins and the border", vec{margins[0].X, margins[len(margins)-1].X, border[0].X}, vec{0, 2, 1}, 1e-9)
+	if rings := pointsOf(p, scene.Points, "support vector"); len(rings) != 2 {
+		t.Errorf("the support vectors are %v", rings)
 	}
 }
 
+func TestAHeatMapKeepsItsValuesAndBothEnds(t *testing.T) {
+	p := panels(Matrix(mat.NewDense(3, 1, vec{-1, math.NaN(), 0})).ByClass([]int{2, 1, 0}))[0]
+	if values := p.Layers[0].Cells.Values; !floats.Same(values, vec{0, math.NaN(), -1}) {
+		t.Errorf("the cells are %v", values)
+	}
+	near(t, "the scale", vec{p.Colors.Lo, p.Colors.Hi}, vec{-1, 0}, 0)
+}
+
+func TestAMatrixNamesItsOwnRowsAndFollowsARange(t *testing.T) {
+	moons := datasets.Moons(400, 0.1, 1) // the classes alternate
+	K := kml.RBF(1).Gram(moons.X)
+	if name := panels(Matrix(K).ByClass(moons.Y))[0].Layers[0].Cells.RowNames[0]; name != "rows 0 and 2 (class 0)" {
+		t.Errorf("the first cell is called %q", name)
+	}
+	p := panels(Matrix(K).XRange(10, 11).YRange(7, 7.5))[0]
+	near(t, "the cells", p.Layers[0].Cells.Values, vec{K.At(7, 10), K.At(7, 11)}, 0)
+}
+
+func TestHeatMapsShareAScale(t *testing.T) {
+	row := Row(Matrix(mat.NewDense(1, 2, vec{0, 1})), Matrix(mat.NewDense(1, 2, vec{3, 9})))
+	for _, p := range panels(row.SharedColors()) {
+		near(t, "the shared scale", vec{p.Colors.Lo, p.Colors.Hi}, vec{0, 9}, 0)
+	}
+	scale := panels(row.ColorRange(-1, 3))[0].Colors
+	if scale.Lo != -1 || scale.Hi != 3 || scale.At(0) != diverging[2] {
+		t.Errorf("a range of both signs has the scale %v", scale)
+	}
+	cells := panels(Images([]vec{{1, 2, 3, 4}, {5, 6, 7, 8}}, 2))[0].Layers[0].Cells
+	if gap := math.NaN(); !floats.Same(cells.Values, vec{1, 2, gap, 5, 6, 3, 4, gap, 7, 8}) {
+		t.Errorf("the images' cells are %v", cells.Values)
+	}
+}
+
+func TestARegressionFillsItsRange(t *testing.T) {
+	set := datasets.Sinc(20, 0.1, 1)
+	p := panels(Regression(kml.GP(kml.RBF(2)).Fit(set.X, set.Y), set.X, set.Y).XRange(-50, 70))[0]
+	for _, kind := range []scene.Kind{scene.Line, scene.Area} {
+		box := geom.Empty().Cover(pointsOf(p, kind, "fit")...)
+		near(t, "the ends", vec{box.X0, box.X1}, vec{-50, 70}, 1e-9)
+	}
+}
+
+func TestEveryPeakOfACycleIsReached(t *testing.T) {
+	cycle := kml.Periodic(1, 1).Section(vec{0.03})
+	peaks := make(vec, 60)
+	for _, p := range pointsOf(panels(Functions(-0.5, 59.5, cycle))[0], scene.Line, "") {
+		year := min(int(p.X+0.5), 59)
+		peaks[year] = max(peaks[year], p.Y)
+	}
+	near(t, "the peaks", peaks, slices.Repeat(vec{1}, 60), 0.005)
+}
+
+func TestBarsStandSideBySideWithTheirErrors(t *testing.T) {
+	p := panels(Plot("", "").Bars("a", []string{"x", "y"}, vec{1, 2}).
+		Bars("b", []string{"y"}, vec{-3}).ErrorBars(vec{0.5}, vec{1}))[0]
+	bar, whisker := pointsOf(p, scene.Bars, "b"), pointsOf(p, scene.ErrorBars, "b")
+	near(t, "the bar", vec{(bar[0].X + bar[1].X) / 2, bar[0].Y, bar[1].Y}, vec{1.2, -3, 0}, 1e-9)
+	near(t, "its error bar", vec{whisker[0].X, whisker[0].Y, whisker[1].Y}, vec{1.2, -3.5, -2}, 1e-9)
+}
+
+func TestTheShareCurveBelongsToItsLegendEntry(t *testing.T) {
+	p := panels(Spectrum(kml.GramOf(mat.NewDiagDense(2, vec{3, 1}))))[0]
+	curve := pointsOf(p, scene.Line, "cumulative share")
+	near(t, "the shares", vec{curve[0].Y, curve[1].Y}, vec{0.75, 1}, 1e-12)
+}
+
+func TestTenClassesHaveTenColours(t *testing.T) {
+	digits, colors := datasets.Digits().Head(10), map[scene.Color]bool{}
+	for _, entry := range panels(Scatter(digits.X, digits.Y))[0].Legend {
+		colors[entry.Style.Fill] = true
+	}
+	if len(colors) != 10 {
+		t.Errorf("there are %d colours", len(colors))
+	}
+}
+
+func TestViewAndColumnsAreFollowed(t *testing.T) {
+	lift := Lift([]vec{{0, 0, 0}, {1, 1, 1}}, nil).View(90, -45)
+	rows := Row(lift, lift, lift).Columns(1).render().still().Rows
+	near(t, "the rows and the angles", vec{float64(len(rows)), rows[2][0].Cube.Yaw, rows[2][0].Cube.Pitch},
+		vec{3, math.Pi / 2, -math.Pi / 4}, 1e-12)
+}
+
 func TestErrorsAndDescriptions(t *testing.T) {
-	X, plot := []vec{{0, 0}, {1, 1}}, display.Plot("", "")
-	slider := display.Slider("n", []int{1, 2, 3}, func(int) display.Figure { return plot })
-	for words, f := range map[string]display.Figure{
-		"zero value": {}, "width σ": display.Row(plot, display.Matrix(kml.RBF(0).Gram(X))), "2 points and 1 labels": display.Scatter(X, []int{1}),
-		"two classes": display.Boundary(kml.SVM(kml.Linear()).Fit(X, []int{1, 1}), X, nil), "same length": plot.Line("", vec{1}, nil),
-		"one Slider": display.Row(slider, slider), "Slice needs": display.Scatter(X, nil).Slice(0, 2), "above 0": plot.LogX().XRange(0, 1),
-		"cannot be added": display.Matrix(kml.Dense(X)).HLine("", 1), "At n = 2, of 1, 2, 3": display.Row(plot, slider),
-		"binned": gallery()["large"], "principal components": gallery()["wide"],
+	X, y, plot := []vec{{0, 0}, {1, 1}}, []int{0, 1}, Plot("", "")
+	slider := Slider("n", []int{1, 2, 3}, func(int) Figure { return plot })
+	matrix, wdbc := Matrix(kml.Dense(X)), datasets.WDBC()
+	search := kml.Search(kml.NuSVM(kml.RBF(5)).Preprocess(kml.Standardize())).Regularizers(0.1, 0.8)
+	for words, f := range map[string]Figure{
+		"zero value":            {},
+		"width σ":               Row(plot, Matrix(kml.RBF(0).Gram(X))),
+		"2 points and 1 labels": Scatter(X, []int{1}),
+		"two classes":           Boundary(kml.SVM(kml.Linear()).Fit(X, []int{1, 1}), X, nil),
+		"same length":           plot.Line("", vec{1}, nil),
+		"one Slider":            Row(slider, slider),
+		"Slice needs":           Scatter(X, nil).Slice(0, 2),
+		"above 0":               plot.LogX().XRange(0, 1),
+		"cannot be added":       matrix.HLine("", 1),
+		"At n = 2, of 1, 2, 3":  Row(plot, slider),
+		"binned":                Scatter(datasets.Moons(3000, 0.1, 1).X, nil),
+		"principal components":  Scatter(wdbc.X, nil),
+		"Ignored in a 2 × 2 matrix: LogX and Slice": matrix.LogX().Slice(0, 9),
+		"showing AUC 1.000":                         Row(ROC(y, vec{0, 1}), Confusion(y, y)).Names("died", "survived"),
+		"Failed: ν = 0.8 is too large":              Grid(search.Fit(wdbc.X, wdbc.Y).Grid()),
+		"is not a colour":                           plot.Colors("#12"),
+		"no marker":                                 plot.Markers("star"),
+		"no font":                                   plot.Font("comic", 12),
+		"no place":                                  plot.Legend("middle"),
+		"ErrorBars needs":                           plot.HLine("", 1).ErrorBars(nil, nil),
+		"no panel 2":                                Row(plot, plot).Panel(2),
+		"not a int":                                 From(3),
+		"An image. Mine.":                           From(image.NewGray(image.Rect(0, 0, 1, 1))).Caption("Mine."),
 	} {
 		if !strings.Contains(f.String(), words) {
 			t.Errorf("got %q, want %q in it", f, words)
 		}
 	}
-}
-
-func TestAGridMarksTheSettingsThatFailed(t *testing.T) {
-	wdbc := datasets.WDBC()
-	search := kml.Search(kml.NuSVM(kml.RBF(5)).Preprocess(kml.Standardize())).Regularizers(0.1, 0.5, 0.8)
-	f := display.Grid(search.Fit(wdbc.X, wdbc.Y).Grid())
-	if !strings.Contains(f.String(), "Failed: ν = 0.8 is too large") {
-		t.Errorf("the description gives no reason: %s", f)
+	if text := Row(matrix, plot).ByClass(y).String(); strings.Contains(text, "Ignored") {
+		t.Errorf("a setting that part of the row follows is reported: %s", text)
 	}
-	path := filepath.Join(cmp.Or(os.Getenv("KERNELBOOK_PICTURES"), t.TempDir()), "failed.html")
-	if err := f.Save(path); err != nil {
-		t.Fatal(err)
-	}
-	if cells := strings.Count(string(kml.Must(os.ReadFile(path))), `"failed"`); cells != 1 {
-		t.Errorf("%d cells say that they failed, want 1", cells)
+	if err := kml.Try(func() { Row(plot, plot).Gonum() }); err == nil || !strings.Contains(err.Error(), "Panel(i)") {
+		t.Errorf("Gonum of a row gave %v", err)
 	}
 }

@@ -15,7 +15,7 @@ func ExampleShow() {
 	// Output:
 	// Poly(2, 1)
 	// k(x, z) = (⟨x, z⟩ + 1)^2
-	// A spectrum, showing cumulative share. Zero to rounding, and not drawn: 1 of 2.
+	// A spectrum, showing cumulative share. 1 of the 2 eigenvalues is 0, apart from rounding, so the log scale cannot show it.
 }
 
 func ExampleNewTable() {

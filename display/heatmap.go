@@ -3,116 +3,139 @@ package display
 import (
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 )
 
+// heatMap is a table of coloured cells.
 type heatMap struct {
 	rows, cols side
-	values     []float64
-	labels     [2]string
-	square     bool
-	best       *[2]int // a cell to outline
-	missing    string  // if not "", what a cell of NaN says
+	values     []float64 // row by row
+	aspect     float64   // its width over its height; 0 to fill the panel
+
+	scale   func(values []float64) scene.Scale // the natural one for some values
+	signed  scene.Ramp                         // for a ColorRange of both signs; nil to keep the natural ramp
+	peers   []float64                          // the values of all the maps that share its scale; nil for none
+	best    *[2]int                            // a cell to outline
+	missing string                             // if not "", what a cell of NaN says
+	plain   bool                               // the cells never show their numbers
 }
 
-func (h heatMap) plot(kind string, colours scene.Scale) plot {
-	return plot{kind: kind, bar: true, custom: func(c *canvas) {
-		c.colours = colours
-		h.draw(c)
-	}}
+// side is the rows or the columns of a heat map.
+type side struct {
+	axis  scene.Axis
+	names []string  // of the cells, for tooltips
+	cuts  []float64 // between classes, on the axis
 }
 
-func widest(marks []mark) (width float64) {
-	for _, m := range marks {
-		width = max(width, scene.Width(m.text, tickSize, false))
+func (s side) length() float64 { return s.axis.Max - s.axis.Min }
+
+// namedSide has one cell for each name.
+func namedSide(prefix string, names []string) side {
+	s := side{axis: scene.Axis{Min: -0.5, Max: float64(len(names)) - 0.5, Whole: true, Ticks: namedTicks(names)}}
+	for _, name := range names {
+		s.names = append(s.names, prefix+name)
 	}
-	return width
+	return s
 }
 
-func (h heatMap) draw(c *canvas) {
-	rows, cols, box := len(h.rows.names), len(h.cols.names), c.box
-	// A few classes' names run along the side, where they take no room from the map.
-	upright := len(h.rows.cuts) > 0 && widest(h.rows.marks)*float64(len(h.rows.marks)) < 0.85*min(box.Y1-box.Y0, box.X1-box.X0)
-	left := min(widest(h.rows.marks), 0.4*(box.X1-box.X0))
-	if upright {
-		left = 14
-	}
-	margin := left + 6 + 20*float64(min(1, len(h.labels[1])))
-	box.X0, box.Y1 = box.X0+margin, box.Y1-18-18*float64(min(1, len(h.labels[0])))
-	if size := min(box.X1-box.X0, box.Y1-box.Y0, 70*float64(rows)); h.square {
-		box.X0 += (box.X1 - box.X0 - size) / 2
-		box.X1, box.Y1 = box.X0+size, box.Y0+size
-	}
-	c.box = box
-	cell := geom.Point{X: (box.X1 - box.X0) / float64(cols), Y: (box.Y1 - box.Y0) / float64(rows)}
-	at := func(row, col float64) geom.Point { return geom.Point{X: box.X0 + col*cell.X, Y: box.Y0 + row*cell.Y} }
-	c.add(scene.Mark{Raster: &scene.Raster{Box: box, Rows: rows, Cols: cols, Values: h.values, Scale: c.colours, RowNames: h.rows.names, ColNames: h.cols.names}})
-	h.writeNumbers(c, cell, at)
+func (h *heatMap) panel(kind string) panel {
+	follows := askedColorRange | askedColorMap | askedSharedColors | askedAxes | askedTicks
+	return panel{kind: kind, follows: follows, heat: h, custom: h.draw}
+}
 
-	var cuts [][]geom.Point
-	for _, cut := range h.rows.cuts {
-		cuts = append(cuts, []geom.Point{at(cut, 0), at(cut, float64(cols))})
-	}
-	for _, cut := range h.cols.cuts {
-		cuts = append(cuts, []geom.Point{at(0, cut), at(float64(rows), cut)})
-	}
-	c.add(scene.Mark{Paths: cuts, Stroke: scene.Paper, Width: 1.5}, frame(box))
-	if b := h.best; b != nil {
-		outline := frame(geom.Empty().Cover(at(float64(b[0]), float64(b[1])), at(float64(b[0]+1), float64(b[1]+1))).Grow(-1))
-		outline.Stroke, outline.Width = hues[1], 3
-		c.add(outline)
-	}
-
-	free := math.Inf(-1)
-	for _, m := range h.rows.marks {
-		if y := at(m.at, 0).Y; upright {
-			name := label(m.text, box.X0-10, y, tickSize, scene.Center, scene.Muted)
-			name.Text.Angle = math.Pi / 2
-			c.add(name)
-		} else if y > free {
-			c.add(label(clip(m.text, left+0.1, tickSize), box.X0-5, y, tickSize, scene.Right, scene.Muted))
-			free = y + tickSize
+func (h *heatMap) draw(c *canvas) {
+	c.X, c.Y = h.cols.axis, h.rows.axis
+	c.Y.Downward = true
+	for i, a := range []*scene.Axis{&c.X, &c.Y} {
+		if i < len(c.look.axes) {
+			a.Label = c.look.axes[i]
+		}
+		if ticks := c.look.ticks[i]; ticks != nil {
+			own := axis{lo: a.Min, hi: a.Max, ticks: ticks}
+			a.Ticks = own.finish().Ticks
 		}
 	}
-	free = math.Inf(-1)
-	for _, m := range h.cols.marks {
-		name := clip(m.text, max(44, (box.X1-box.X0)/float64(len(h.cols.marks))-3), tickSize)
-		if x, half := at(0, m.at).X, scene.Width(name, tickSize, false)/2; x-half > free {
-			c.add(label(name, x, box.Y1+11, tickSize, scene.Center, scene.Muted))
-			free = x + half + 2
-		}
+	c.Aspect = h.aspect
+	natural := h.scale(h.values)
+	if h.peers != nil {
+		natural = h.scale(h.peers)
 	}
-	c.axisLabels(h.labels[0], h.labels[1], box.Y1+28, box.X0-margin+7)
+	c.Colors = c.look.scale(natural, h.signed)
+
+	cells := &scene.Cells{
+		Rows: len(h.rows.names), Cols: len(h.cols.names), Values: h.values,
+		RowNames: h.rows.names, ColNames: h.cols.names,
+	}
+	c.estimateArea(true)
+	width := c.box.X1
+	if h.aspect > 0 {
+		width = min(width, h.aspect*c.box.Y1)
+	}
+	cells.Labels = h.labels(width/float64(cells.Cols), *c.Colors)
+	c.Layers = append(c.Layers, scene.Layer{Kind: scene.HeatMap, Cells: cells})
+	h.drawLines(c)
 }
 
-// writeNumbers writes every value in its cell, with as many digits as fit, if two do.
-func (h heatMap) writeNumbers(c *canvas, cell geom.Point, at func(row, col float64) geom.Point) {
-	size, cols := min(labelSize, cell.Y-4, max(10, cell.X/3.6)), len(h.cols.names)
-	for digits := 4; digits >= 2 && size >= 9 && len(h.values) <= 400; digits-- {
-		var marks []scene.Mark
-		for n, v := range h.values {
-			text := strconv.FormatFloat(v+0, 'g', digits, 64)
-			if scale := max(-c.colours.Lo, c.colours.Hi); v == math.Trunc(v) && scale < 1e6 {
-				text = strconv.FormatFloat(v+0, 'f', 0, 64)
-			} else if scale >= 0.1 && math.Abs(v) < 1 {
-				text = strconv.FormatFloat(math.Round(v*math.Pow10(min(digits, 3)))/math.Pow10(min(digits, 3))+0, 'f', min(digits, 3), 64)
-			}
+// drawLines cuts between the classes, and outlines the best cell.
+func (h *heatMap) drawLines(c *canvas) {
+	cuts := scene.Layer{Kind: scene.Outline, Style: scene.Style{Stroke: scene.Paper, Width: 1.5}}
+	for _, y := range h.rows.cuts {
+		cuts.Paths = append(cuts.Paths, []geom.Point{{X: c.X.Min, Y: y}, {X: c.X.Max, Y: y}})
+	}
+	for _, x := range h.cols.cuts {
+		cuts.Paths = append(cuts.Paths, []geom.Point{{X: x, Y: c.Y.Min}, {X: x, Y: c.Y.Max}})
+	}
+	if cuts.Paths != nil {
+		c.Layers = append(c.Layers, cuts)
+	}
+	if h.best == nil {
+		return
+	}
+	centre := geom.Point{X: float64(h.best[1]), Y: float64(h.best[0])}
+	corners := geom.Empty().Cover(centre).Grow(0.48).Corners()
+	outline := [][]geom.Point{append(corners, corners[:2]...)} // past the start, so that its corner is closed too
+	style := scene.Style{Stroke: hues[1], Width: 3}
+	c.Layers = append(c.Layers, scene.Layer{Kind: scene.Outline, Style: style, Paths: outline})
+}
+
+// labels writes every value with as many digits as suit a cell of that width, or
+// with two. It returns nil if there are too many cells to read.
+func (h *heatMap) labels(cellWidth float64, colors scene.Scale) (labels []string) {
+	const digitWidth = 6.5
+	if h.plain || len(h.values) > 400 {
+		return nil
+	}
+	for digits := 4; digits >= 2; digits-- {
+		labels = nil
+		longest := 0
+		for _, v := range h.values {
+			label := cellLabel(v, max(-colors.Lo, colors.Hi), digits)
 			if math.IsNaN(v) && h.missing != "" {
-				text = h.missing
+				label = h.missing
+			} else {
+				longest = max(longest, utf8.RuneCountInString(label))
 			}
-			color, p := scene.Ink, at(float64(n/cols)+0.5, float64(n%cols)+0.5)
-			if finite(v) {
-				color = c.colours.At(v).Contrast()
-			}
-			if scene.Width(minus(text), size, false) <= cell.X-2 {
-				marks = append(marks, label(minus(text), p.X, p.Y, size, scene.Center, color))
-			}
+			labels = append(labels, label)
 		}
-		if len(marks) == len(h.values) {
-			c.add(marks...)
-			return
+		if float64(longest)*digitWidth <= cellWidth {
+			break
 		}
 	}
+	return labels
+}
+
+// cellLabel writes a value of a map whose largest magnitude is size.
+func cellLabel(v, size float64, digits int) string {
+	switch {
+	case v == math.Trunc(v) && size < 1e6:
+		return minus(strconv.FormatFloat(v+0, 'f', 0, 64))
+	case size >= 0.1 && math.Abs(v) < 1:
+		decimals := min(digits, 3)
+		rounded := math.Round(v*math.Pow10(decimals))/math.Pow10(decimals) + 0 // +0 turns −0 into 0
+		return minus(strconv.FormatFloat(rounded, 'f', decimals, 64))
+	}
+	return minus(strconv.FormatFloat(v+0, 'g', digits, 64))
 }

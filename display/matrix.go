@@ -2,8 +2,10 @@ package display
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -19,7 +21,7 @@ const mostCells = 160
 // Matrix draws a heat map, with the numbers written in while they fit. A large matrix
 // is binned, and says so. Entries that are not finite stay blank.
 func Matrix(m mat.Matrix) Figure {
-	return newFigure(func() func(look) plot {
+	f := newFigure(func() func(look) panel {
 		if m == nil {
 			failf("Matrix needs a matrix, not nil")
 		}
@@ -30,154 +32,146 @@ func Matrix(m mat.Matrix) Figure {
 		if _, fixed := m.(*kml.Gram); !fixed && rows*cols <= 1<<22 {
 			m = mat.DenseCopyOf(m)
 		}
-		return func(l look) plot { return matrixPlot(m, l) }
+		return func(l look) panel { return matrixPanel(m, l) }
 	})
+	f.isMatrix = true
+	return f
 }
 
 // ByClass sorts a matrix's rows, and the columns of a square one, by the labels y, and
 // marks the classes.
 func (f Figure) ByClass(y []int) Figure {
-	return f.change(func(f *Figure) { f.look.order = slices.Clone(y) })
+	return f.change(func(f *Figure) {
+		f.look.asked |= askedByClass
+		f.look.order = slices.Clone(y)
+		f.hasClasses = f.hasClasses || f.isMatrix
+	})
 }
 
-// side is the rows or the columns of a heat map.
-type side struct {
-	order []int    // of the matrix's own
-	size  int      // how many of them make a cell
-	names []string // of the cells, for tooltips
-	marks []mark
-	cuts  []float64 // between classes, in cells
+// matrixSide is the rows or the columns of a matrix that a heat map shows.
+type matrixSide struct {
+	side
+	cells [][]int // the matrix's own rows that make each cell
 }
 
-// mark is a label at a place along a side, in cells.
-type mark struct {
-	at   float64
-	text string
-}
-
-func newSide(noun string, n int, y []int, classes []string) side {
-	s := side{order: seq.UpTo(n), size: (n + mostCells - 1) / mostCells}
-	labels := seq.Distinct(y)
-	names := classNames(labels, classes)
+// newMatrixSide shows those of n rows whose places are within the range, which may be
+// nil. y, unless nil, sorts them by class. names are the classes', or else the rows'.
+func newMatrixSide(noun string, n int, y []int, names []string, within *[2]float64) matrixSide {
+	order, first, last := seq.UpTo(n), 0, n-1
 	if y != nil {
-		s.order = seq.Argsort(y)
+		order = seq.Argsort(y)
 	}
-	for from := 0; from < n; from += s.size {
-		name := fmt.Sprint(noun, " ", s.order[from])
-		if s.size > 1 {
-			name = fmt.Sprintf("%ss %d–%d", noun, from, min(from+s.size, n)-1)
-		}
-		if y != nil {
-			name += " (" + names[slices.Index(labels, y[s.order[from]])] + ")"
-		}
-		s.names = append(s.names, name)
+	if within != nil {
+		first = int(min(max(math.Ceil(within[0]), 0), float64(n-1)))
+		last = int(min(max(math.Floor(within[1]), float64(first)), float64(n-1)))
 	}
-	for from, to, k := 0, 0, 0; k < len(labels); from, k = to, k+1 {
-		for to < n && y[s.order[to]] == labels[k] {
-			to++
-		}
-		s.marks = append(s.marks, mark{float64(from+to) / 2 / float64(s.size), names[k]})
-		if to < n {
-			s.cuts = append(s.cuts, float64(to)/float64(s.size))
-		}
+	shown := order[first : last+1]
+	s := matrixSide{}
+	s.axis = scene.Axis{Min: float64(first) - 0.5, Max: float64(last) + 0.5, Whole: true}
+	size := (len(shown) + mostCells - 1) / mostCells
+	count := (len(shown) + size - 1) / size
+	for k := range count {
+		s.cells = append(s.cells, shown[k*len(shown)/count:(k+1)*len(shown)/count])
 	}
-	for i, step := 0, max(1, int(roundStep(float64(n)/7))); y == nil && i < n; i += step {
-		s.marks = append(s.marks, mark{(float64(i) + 0.5) / float64(s.size), strconv.Itoa(i)})
+
+	labels := seq.Distinct(y)
+	nameOf := map[int]string{}
+	for k, name := range classNames(labels, names) {
+		nameOf[labels[k]] = name
+	}
+	for _, rows := range s.cells {
+		s.names = append(s.names, cellName(noun, rows, y, nameOf))
+	}
+	if y != nil {
+		s.markClasses(seq.Pick(y, shown), nameOf)
+	} else if len(names) == n && size == 1 {
+		s.axis.Ticks = namedTicks(names)[first : last+1]
 	}
 	return s
 }
 
-// namedSide has one cell for each name.
-func namedSide(prefix string, names []string) (s side) {
-	for i, name := range names {
-		s.names, s.marks = append(s.names, prefix+name), append(s.marks, mark{float64(i) + 0.5, name})
+// cellName says which of the matrix's own rows a cell stands for, and of what class they are.
+func cellName(noun string, rows, y []int, nameOf map[int]string) string {
+	var numbers []string
+	for _, i := range rows[:min(len(rows), 4)] {
+		numbers = append(numbers, strconv.Itoa(i))
 	}
-	return s
+	first, last := rows[0], rows[len(rows)-1]
+	var name string
+	switch {
+	case len(rows) == 1:
+		name = noun + " " + numbers[0]
+	case slices.IsSorted(rows) && last-first == len(rows)-1:
+		name = fmt.Sprintf("%ss %d–%d", noun, first, last)
+	case len(rows) > len(numbers):
+		name = fmt.Sprintf("%ss %s and %d more", noun, strings.Join(numbers, ", "), len(rows)-len(numbers))
+	default:
+		name = noun + "s " + listed(numbers)
+	}
+	if y == nil {
+		return name
+	}
+	var classes []string
+	for _, label := range seq.Distinct(seq.Pick(y, rows)) {
+		classes = append(classes, nameOf[label])
+	}
+	return name + " (" + listed(classes) + ")"
 }
 
-func matrixPlot(m mat.Matrix, l look) plot {
+// markClasses names each run of the sorted labels at its middle, and cuts between the runs.
+func (s *side) markClasses(sorted []int, nameOf map[int]string) {
+	from := 0
+	for to := 1; to <= len(sorted); to++ {
+		if to < len(sorted) && sorted[to] == sorted[from] {
+			continue
+		}
+		middle := s.axis.Min + float64(from+to)/2
+		s.axis.Ticks = append(s.axis.Ticks, scene.Tick{Value: middle, Label: nameOf[sorted[from]]})
+		if to < len(sorted) {
+			s.cuts = append(s.cuts, s.axis.Min+float64(to))
+		}
+		from = to
+	}
+}
+
+func matrixPanel(m mat.Matrix, l look) panel {
 	r, c := m.Dims()
 	if l.order != nil && len(l.order) != r {
 		failf("ByClass has %d labels for a matrix of %d rows; give one a row", len(l.order), r)
 	}
-	h := heatMap{rows: newSide("row", r, l.order, l.names), cols: newSide("column", c, nil, nil), square: r == c}
+	rows := newMatrixSide("row", r, l.order, l.names, l.ranges[1])
+	cols := newMatrixSide("column", c, nil, nil, l.ranges[0])
 	if r == c {
-		h.cols = newSide("column", c, l.order, l.names)
-	} else if l.order == nil && len(l.names) == r && r <= mostCells {
-		h.rows.marks = namedSide("", l.names).marks
+		cols = newMatrixSide("column", c, l.order, l.names, l.ranges[0])
 	}
-	if r == c && l.order == nil && len(l.names) == r && r <= mostCells {
-		h.rows.marks, h.cols.marks = namedSide("", l.names).marks, namedSide("", l.names).marks
+	h := &heatMap{rows: rows.side, cols: cols.side, values: cellMeans(m, rows.cells, cols.cells), signed: diverging}
+	h.scale = func(values []float64) scene.Scale { return colourScale(values, diverging) }
+	if l.asked.has(askedEqualAxes) || rows.length() == cols.length() {
+		h.aspect = cols.length() / rows.length()
 	}
-	across := len(h.cols.names)
-	h.values = make([]float64, len(h.rows.names)*across)
-	parallel.ForSized(len(h.rows.names), 64*r*c, func(a int) {
-		rows := h.rows.order[a*h.rows.size : min(r, (a+1)*h.rows.size)]
-		for b := range across {
-			cols := h.cols.order[b*h.cols.size : min(c, (b+1)*h.cols.size)]
-			share, mean := 1/float64(len(rows)*len(cols)), 0.0
-			for _, i := range rows {
-				for _, j := range cols {
-					mean += share * m.At(i, j)
-				}
-			}
-			h.values[a*across+b] = mean
-		}
-	})
-	copy(h.labels[:], l.axes)
-	p := h.plot(fmt.Sprintf("a %d × %d matrix", r, c), colourScale(h.values, diverging))
-	if h.rows.size*h.cols.size > 1 {
-		p.notes = []string{fmt.Sprintf("%d × %d, binned: each cell is the mean of %d × %d entries.", r, c, h.rows.size, h.cols.size)}
+	p := h.panel(fmt.Sprintf("a %d × %d matrix", r, c))
+	p.follows |= askedByClass | askedXRange | askedYRange | askedEqualAxes
+	high, wide := len(rows.cells[len(rows.cells)-1]), len(cols.cells[len(cols.cells)-1])
+	if high*wide > 1 {
+		p.notes = []string{fmt.Sprintf("%d × %d, binned: each cell is the mean of up to %d × %d entries.", r, c, high, wide)}
 	}
 	return p
 }
 
-// Confusion draws how many rows of each class y were predicted as each class.
-func Confusion(y, predicted []int) Figure {
-	return newFigure(func() func(look) plot {
-		classes, counts := kml.Confusion(y, predicted)
-		if len(classes) > mostCells {
-			failf("there are %d classes, too many for a confusion matrix", len(classes))
-		}
-		var values []float64
-		for _, n := range slices.Concat(counts...) {
-			values = append(values, float64(n))
-		}
-		note := fmt.Sprintf("Accuracy %.1f%% on %d rows.", 100*kml.Accuracy(y, predicted), len(y))
-		return func(l look) plot {
-			names := classNames(classes, l.names)
-			h := heatMap{rows: namedSide("true: ", names), cols: namedSide("predicted: ", names), values: values, labels: [2]string{"predicted", "true"}, square: true}
-			p := h.plot("a confusion matrix", scene.Scale{Hi: slices.Max(values), Ramp: scene.Ramp{diverging[2], diverging[1], diverging[0]}})
-			p.notes = []string{note}
-			return p
-		}
-	})
-}
-
-// Grid draws the scores of a search as a heat map, with the best setting outlined.
-// Settings that failed are marked, and their reasons follow as a note.
-func Grid(g kml.Grid) Figure {
-	return newFigure(func() func(look) plot {
-		values := slices.Concat(g.Mean...)
-		if len(values) == 0 || len(values) != len(g.Kernels)*len(g.Regularizers) {
-			failf("the grid has %d scores for %d kernels and %d regularisers; take it from a search's Grid", len(values), len(g.Kernels), len(g.Regularizers))
-		}
-		var names []string
-		for _, v := range g.Regularizers {
-			names = append(names, number(v))
-		}
-		h := heatMap{
-			rows: namedSide("", g.Kernels), cols: namedSide(g.Regularizer+" = ", names), values: values,
-			labels: [2]string{g.Regularizer}, best: &[2]int{g.BestKernel, g.BestRegularizer}, missing: "failed",
-		}
-		lo, hi := widen(extent(values))
-		p := h.plot("a grid search", scene.Scale{Lo: lo, Hi: hi, Ramp: viridis})
-		p.title, p.notes = "Cross-validated "+g.Metric, []string{"The best setting is outlined."}
-		for _, reason := range slices.Concat(g.Failures...) {
-			if reason != "" {
-				p.notes = append(p.notes, "Failed: "+reason+".")
+// cellMeans returns the mean of each block of the matrix, row by row.
+func cellMeans(m mat.Matrix, rows, cols [][]int) []float64 {
+	r, c := m.Dims()
+	means := make([]float64, len(rows)*len(cols))
+	parallel.ForSized(len(rows), 64*r*c, func(a int) {
+		for b := range cols {
+			share, mean := 1/float64(len(rows[a])*len(cols[b])), 0.0
+			for _, i := range rows[a] {
+				for _, j := range cols[b] {
+					mean += share * m.At(i, j)
+				}
 			}
+			means[a*len(cols)+b] = mean
 		}
-		return func(look) plot { return p }
 	})
+	return means
 }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
@@ -19,18 +17,19 @@ import (
 
 // view is the plane through which points of any width are seen.
 type view struct {
-	origin kml.Vec
-	along  [2]kml.Vec // orthonormal; the second is zero for points on a line
-	labels [2]string
-	note   string // how the points are projected
-	slice  string // where the plane lies
+	origin  kml.Vec
+	along   [2]kml.Vec // orthonormal; the second is zero for points on a line
+	labels  [2]string
+	note    string // how the points are projected
+	slice   string // where the plane lies
+	follows settings
 }
 
 // Slice makes a figure of points with more than two features show features i and j,
 // counted from 0, in place of the two principal components. A model is then drawn with
 // the other features held at their means.
 func (f Figure) Slice(i, j int) Figure {
-	return f.change(func(f *Figure) { f.look.slice = &[2]int{i, j} })
+	return f.ask(askedSlice, func(l *look) { l.slice = &[2]int{i, j} })
 }
 
 func newView(X []kml.Vec, l look) view {
@@ -41,8 +40,10 @@ func newView(X []kml.Vec, l look) view {
 	}
 	if width > 2 && l.slice == nil {
 		v.principal(X)
+		v.follows = askedAxes // the features' names are welcome, though none is shown
 		return v
 	}
+	v.follows = askedAxes | askedSlice
 	for n, j := range cmp.Or(l.slice, &[2]int{0, 1})[:min(width, 2)] {
 		if j < 0 || j >= width || n == 1 && v.along[0][j] == 1 {
 			failf("Slice needs two different features from 0 to %d, not %d and %d", width-1, l.slice[0], l.slice[1])
@@ -59,8 +60,6 @@ func newView(X []kml.Vec, l look) view {
 	}
 	return v
 }
-
-var subscripts = strings.NewReplacer("0", "₀", "1", "₁", "2", "₂", "3", "₃", "4", "₄", "5", "₅", "6", "₆", "7", "₇", "8", "₈", "9", "₉")
 
 // principal looks along the two directions of most variance.
 func (v *view) principal(X []kml.Vec) {
@@ -93,12 +92,13 @@ func (v view) project(X []kml.Vec) (x, y []float64) {
 	return x, y
 }
 
-// lift returns the points of the plane that lie at the given pixels.
+// lift returns the points of the plane that lie at the given places in the canvas's box.
 func (v view) lift(c *canvas, pixels []geom.Point) []kml.Vec {
 	X := make([]kml.Vec, len(pixels))
 	for i, p := range pixels {
-		X[i] = floats.AddScaledTo(make(kml.Vec, len(v.origin)), v.origin, c.x.value(p.X), v.along[0])
-		floats.AddScaled(X[i], c.y.value(p.Y), v.along[1])
+		x, y := c.data(p)
+		X[i] = floats.AddScaledTo(make(kml.Vec, len(v.origin)), v.origin, x, v.along[0])
+		floats.AddScaled(X[i], y, v.along[1])
 	}
 	return X
 }
@@ -136,9 +136,10 @@ func (s sample) groups(further []int, f func(class *int, rows []int)) {
 	}
 }
 
-// plot shows the sample through v, over the backdrops.
-func (s sample) plot(kind string, v view, further []int, backdrops ...layer) plot {
-	p := plot{kind: kind, ownNames: true, roughlyEqual: true, layers: backdrops, axes: [2]axis{{label: v.labels[0]}, {label: v.labels[1]}}}
+// panel shows the sample through v, over the backdrops.
+func (s sample) panel(kind string, v view, further []int, backdrops ...layer) panel {
+	p := panel{kind: kind, follows: v.follows, ownNames: true, roughlyEqual: true, layers: backdrops}
+	p.axes = [2]axis{{label: v.labels[0]}, {label: v.labels[1]}}
 	if v.note != "" {
 		p.notes = []string{v.note}
 	}
@@ -162,50 +163,49 @@ func (s sample) plot(kind string, v view, further []int, backdrops ...layer) plo
 // Scatter draws the points X, coloured by their labels y, which may be nil. Points
 // with more than two features are projected; see [Figure.Slice].
 func Scatter(X []kml.Vec, y []int) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		s := newSample("Scatter", X, y)
-		return func(l look) plot { return s.plot("a scatter plot", newView(s.X, l), nil) }
-	})
+		return func(l look) panel { return s.panel("a scatter plot", newView(s.X, l), nil) }
+	}).withClasses(y != nil)
 }
 
 // Hulls is [Scatter] with each class's convex hull shaded.
 func Hulls(X []kml.Vec, y []int) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		s := newSample("Hulls", X, y)
-		return func(l look) plot {
+		return func(l look) panel {
 			v := newView(s.X, l)
-			p := s.plot("the classes' convex hulls", v, nil)
+			p := s.panel("the classes' convex hulls", v, nil)
 			s.groups(nil, func(class *int, rows []int) {
-				x, y := v.project(seq.Pick(s.X, rows))
-				h := hull(kml.Rows(mat.NewDense(2, len(x), slices.Concat(x, y)).T()))
+				h := hull(v.project(seq.Pick(s.X, rows)))
 				h.class, h.style = class, neutral
 				p.layers = append([]layer{h}, p.layers...)
 			})
 			slices.Reverse(p.layers[:len(p.layers)/2])
 			return p
 		}
-	})
+	}).withClasses(y != nil)
 }
 
 // Projection draws what a KFD or PCA model makes of the points X, coloured by their
 // labels y, which may be nil: the first two coordinates, or a histogram of the only one.
 func Projection[T any](m interface{ Transform([]T) []kml.Vec }, X []T, y []int) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		if m == nil {
 			failf("Projection needs a model, not nil")
 		}
 		return projection(m.Transform(X), y)
-	})
+	}).withClasses(y != nil)
 }
 
-func projection(Z []kml.Vec, y []int) func(look) plot {
+func projection(Z []kml.Vec, y []int) func(look) panel {
 	s := newSample("Projection", Z, y)
-	return func(l look) plot {
+	return func(l look) panel {
 		if len(s.X[0]) > 1 {
 			if l.slice = cmp.Or(l.slice, &[2]int{0, 1}); l.axes == nil {
 				l.axes = []string{fmt.Sprint("direction ", l.slice[0]+1), fmt.Sprint("direction ", l.slice[1]+1)}
 			}
-			return s.plot("a projection", newView(s.X, l), nil)
+			return s.panel("a projection", newView(s.X, l), nil)
 		}
 		var samples [][]float64
 		var classes []*int

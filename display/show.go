@@ -2,18 +2,21 @@ package display
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 
+	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/internal/gonbout"
 	"github.com/kernelbook/kernelbook/internal/markup"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
 // Show draws each value in its natural view: a figure; a matrix or a sample of vectors
-// as a heat map; a kernel's formula; the summary of a model, a data set or anything
-// else that has one; and any other value as text. A value that carries an error, or is
+// as a heat map; a gonum plot, a go-echarts chart or an image; a kernel's formula; the summary
+// of a model, a data set or anything else that has one; and any other value as text. A value that carries an error, or is
 // one, fails the cell with it. Outside a notebook Show prints text, and panics on an error.
 func Show(values ...any) {
 	for _, v := range values {
@@ -35,6 +38,8 @@ func show(value any) {
 		} else {
 			fmt.Printf("%.4g\n", mat.Formatted(v, mat.Squeeze(), mat.Excerpt(5)))
 		}
+	case *plot.Plot, scene.Chart, image.Image:
+		showFigure(From(v))
 	case []kml.Vec:
 		show(kml.Dense(v))
 	case kml.Grid:
@@ -50,19 +55,6 @@ func show(value any) {
 	}
 }
 
-func showFigure(f Figure) {
-	d := f.render()
-	if !gonbout.InNotebook() {
-		fmt.Println(d.Description)
-		return
-	}
-	html, err := d.HTML()
-	if err != nil {
-		failf("%w", err)
-	}
-	gonbout.HTML(html)
-}
-
 func showSummary(s kml.Summary) {
 	if !gonbout.InNotebook() {
 		fmt.Println(s)
@@ -75,7 +67,8 @@ func showSummary(s kml.Summary) {
 	if s.Note != "" {
 		t.Notes = append(t.Notes, s.Note)
 	}
-	if gonbout.HTML(t.HTML()); s.LaTeX != "" {
+	gonbout.Table(t.HTML(), s.String())
+	if s.LaTeX != "" {
 		gonbout.Markdown("$$" + s.LaTeX + "$$")
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/kernelbook/kernelbook/display/internal/geom"
+	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -20,13 +19,13 @@ func Histogram(samples ...[]float64) Figure {
 	return flat(histograms(samples))
 }
 
-func histograms(samples [][]float64) plot {
+func histograms(samples [][]float64) panel {
 	all := slices.Concat(samples...)
 	lo, hi := widen(extent(all))
 	bins := min(40, max(8, math.Ceil(2*math.Sqrt(float64(len(all))))))
 	step := roundStep(hi/bins - lo/bins)
 	first := math.Floor(lo / step)
-	p := plot{kind: "a histogram", axes: [2]axis{{}, {label: "count", whole: true, tight: true}}}
+	p := panel{kind: "a histogram", axes: [2]axis{{}, {label: "count", whole: true, baseline: true}}}
 	for n, values := range samples {
 		counts := make([]float64, int(math.Floor(hi/step)-first)+1)
 		for _, v := range values {
@@ -36,17 +35,20 @@ func histograms(samples [][]float64) plot {
 				p.notes = []string{"Values that are not finite are left out."}
 			}
 		}
-		l := layer{series: true, key: keyPatch, xs: []float64{first * step, (first + float64(len(counts))) * step}, ys: []float64{0, 1.05 * slices.Max(counts)}}
+		l := layer{series: true, key: keyPatch, ys: []float64{0, slices.Max(counts)}}
+		l.xs = []float64{first * step, (first + float64(len(counts))) * step}
 		if len(samples) > 1 {
 			l.name = "sample " + strconv.Itoa(n+1)
 		}
 		l.draw = func(c *canvas, l layer) {
+			bars := scene.Layer{Kind: scene.Bars, Style: scene.Style{Fill: l.style.color.Fade(0.6)}}
+			gap := step * float64(len(counts)) / c.box.X1 / 2 // about half a pixel
 			for b, count := range counts {
 				from, to := (first+float64(b))*step, (first+float64(b+1))*step
-				if bar := (geom.Box{X0: c.x.at(from) + 0.5, Y0: c.y.at(count), X1: c.x.at(to) - 0.5, Y1: c.box.Y1}); count > 0 && finite(bar.X0) {
-					c.fill(bar.Corners(), l.style.color.Fade(0.6), strings.TrimSpace(fmt.Sprintf("%s\n%s to %s: %v", l.name, number(from), number(to), count)))
-				}
+				tip := fmt.Sprintf("%s\n%s to %s: %v", l.name, number(from), number(to), count)
+				c.appendBar(&bars, from+gap, to-gap, count, tip)
 			}
+			c.add(bars)
 		}
 		p.layers = append(p.layers, l)
 	}
@@ -56,24 +58,25 @@ func histograms(samples [][]float64) plot {
 // Functions draws functions on the line, such as k.Section(x), from lo to hi.
 // [Figure.Names] names them.
 func Functions(lo, hi float64, functions ...interface{ Values([]kml.Vec) kml.Vec }) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		requireRange(lo, hi)
-		p, x := plot{kind: "a plot of functions", axes: [2]axis{{label: "x", tight: true}}}, kml.LinSpace(lo, hi, curvePoints)
+		p := panel{kind: "a plot of functions", axes: [2]axis{{label: "x", tight: true}}}
 		for _, f := range functions {
 			if f == nil {
 				failf("Functions needs functions, not nil")
 			}
-			p.layers = append(p.layers, line("", x, f.Values(kml.Scalars(x...))))
+			x, y := sampleCurve(lo, hi, false, onLine(f.Values))
+			p.layers = append(p.layers, line("", x, y))
 		}
-		return func(look) plot { return p }
+		return func(look) panel { return p }
 	})
 }
 
 // unitSquare is a plot of shares against shares, with its diagonal.
-func unitSquare(kind, xLabel, yLabel string, layers ...layer) func(look) plot {
+func unitSquare(kind, xLabel, yLabel string, layers ...layer) func(look) panel {
 	diagonal := guide(line("", []float64{0, 1}, []float64{0, 1}))
-	return func(look) plot {
-		return plot{kind: kind, axes: [2]axis{{label: xLabel}, {label: yLabel}}, layers: append([]layer{diagonal}, layers...)}
+	return func(look) panel {
+		return panel{kind: kind, axes: [2]axis{{label: xLabel}, {label: yLabel}}, layers: append([]layer{diagonal}, layers...)}
 	}
 }
 
@@ -85,7 +88,7 @@ func guide(l layer) layer {
 // ROC draws the receiver operating characteristic of a score, such as a model's
 // Decision, that is higher for the larger of the two labels in y.
 func ROC(y []int, score []float64) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		falses, trues := kml.ROC(y, score)
 		return unitSquare("a ROC curve", "false positive rate", "true positive rate", line(fmt.Sprintf("AUC %.3f", kml.AUC(y, score)), falses, trues))
 	})
@@ -94,7 +97,7 @@ func ROC(y []int, score []float64) Figure {
 // Calibration draws how often the larger of the two labels in y occurs, against the
 // probability p that was given to it, in ten bins.
 func Calibration(y []int, p []float64) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		predicted, observed, _ := kml.Calibration(y, p, 10)
 		return unitSquare("a calibration curve", "predicted probability", "observed share", marked(line("", predicted, observed)))
 	})
@@ -110,59 +113,16 @@ func marked(l layer) layer {
 	return l
 }
 
-// Regression draws a regression model with the points X and their targets t. On a
-// line it draws the fit, for a Gaussian process with bands of two standard deviations.
-// With more features it draws the predictions against the targets.
-func Regression(m interface{ Predict([]kml.Vec) kml.Vec }, X []kml.Vec, t []float64) Figure {
-	return newFigure(func() func(look) plot {
-		s := newSample("Regression", X, nil)
-		if requireLengths("Regression", len(X), len(t)); m == nil {
-			failf("Regression needs a model, not nil")
-		}
-		p := plot{kind: "a regression"}
-		if len(X[0]) > 1 {
-			lo, hi := widen(extent(t))
-			p.axes = [2]axis{{label: "target"}, {label: "prediction"}}
-			p.layers = []layer{guide(line("", []float64{lo, hi}, []float64{lo, hi})), points("", t, m.Predict(s.X), nil)}
-			return func(look) plot { return p }
-		}
-		lo, hi := widen(extent(kml.Column(X, 0)))
-		x := kml.LinSpace(lo-(hi-lo)/20, hi+(hi-lo)/20, curvePoints)
-		mean := m.Predict(kml.Scalars(x...))
-		if gp, ok := m.(interface {
-			Variance([]kml.Vec) kml.Vec
-			Noise() float64
-		}); ok {
-			variance := gp.Variance(kml.Scalars(x...))
-			p.layers = []layer{spread(x, mean, variance, gp.Noise()), spread(x, mean, variance, 0)}
-			p.notes = []string{"Bands: two standard deviations of f (inner) and of a new observation (outer)."}
-		}
-		data := points("data", kml.Column(X, 0), t, nil)
-		data.series, data.style = false, neutral
-		p.axes, p.layers = [2]axis{{label: "x", tight: true}, {label: "t"}}, append(p.layers, data, line("fit", x, mean))
-		return func(look) plot { return p }
-	})
-}
-
-func spread(x, mean, variance []float64, noise float64) layer {
-	lo, hi := slices.Clone(mean), slices.Clone(mean)
-	for i, v := range variance {
-		lo[i] -= 2 * math.Sqrt(v+noise)
-		hi[i] += 2 * math.Sqrt(v+noise)
-	}
-	return band("fit", x, lo, hi)
-}
-
 // Bounds draws the true risk against the sample sizes m, with one or more series of
 // margin bounds at those sizes, on logarithmic axes. [Figure.Names] names the risk
 // and then the bounds.
 func Bounds(m []int, risk []float64, bounds ...[]kml.Bound) Figure {
-	return newFigure(func() func(look) plot {
+	return newFigure(func() func(look) panel {
 		sizes := make([]float64, len(m))
 		for i, n := range m {
 			sizes[i] = float64(n)
 		}
-		p := plot{kind: "bounds against risk", axes: [2]axis{{label: "sample size m", log: true}, {label: "chance of error", log: true}}}
+		p := panel{kind: "bounds against risk", axes: [2]axis{{label: "sample size m", log: true}, {label: "chance of error", log: true}}}
 		p.layers = []layer{marked(line("risk", sizes, risk))}
 		for n, series := range bounds {
 			totals := make([]float64, len(series))
@@ -172,6 +132,6 @@ func Bounds(m []int, risk []float64, bounds ...[]kml.Bound) Figure {
 			p.layers = append(p.layers, marked(line("bound "+strconv.Itoa(n+1), sizes, totals)))
 		}
 		p.layers = append(p.layers, rule("vacuous above", nil, []float64{1}))
-		return func(look) plot { return p }
+		return func(look) panel { return p }
 	})
 }

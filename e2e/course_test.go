@@ -24,7 +24,7 @@ func TestStoredNotebooks(t *testing.T) {
 	local := regexp.MustCompile(`/(tmp|home|root|Users)/\w+/|gonb_[0-9a-f]{8}|"execution":`)
 	for _, path := range course() {
 		text := read(path)
-		if found := local.FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(text, "")); len(text) > 1.5e6 || found != "" {
+		if found := local.FindString(regexp.MustCompile(`base64,[^"]*|"image/png": "[^"]*`).ReplaceAllString(text, "")); len(text) > 1.5e6 || found != "" {
 			t.Errorf("%s has %d bytes, or holds %q", path, len(text), found)
 		}
 		for i, c := range kml.Must(notebook.Read(path)).Cells {
@@ -92,10 +92,14 @@ func TestHandoutsOfALecturersNotebook(t *testing.T) {
 	dir := folder(t, map[string]string{name + ".ipynb": book(
 		notebook.Markdown("Take $a_1 * b_2 * c$, and `$x$`.\n\n$$\n- x\n$$"),
 		notebook.Code("%%\nf := display.Plot(\"a</script>b\", \"__f__x\").Line(\"<b>x</b>\", kml.Vec{0, 1}, kml.Vec{0, 1})\ndisplay.Show(f, f, kml.RBF(1))"),
+		notebook.Code("%%\nf := display.Matrix(kml.RBF(1).Gram(kml.Scalars(1, 2)))\n"+
+			"display.Show(f.Gonum(), f.ECharts())\nf.Save(\"no/such/folder.png\")"),
 	)})
 	b := newTab(t)
 	run(t, dir, "handouts", "out", name+".ipynb")
 	holds(t, read(dir, "out", "index.html"), "&lt;i&gt;week #1", "GoNB v0.11.4")
+	holds(t, read(dir, "out", name+".html"), "The figure was not saved to no/such/folder.png", `alt="A gonum plot."`)
+	holds(t, read(dir, "out", "student", name+".ipynb"), `"image/png"`, `"text/plain"`)
 	holds(t, read(dir, "out", "student", name+".pdf"), "%PDF", "/Image", "KaTeX_Math")
 	b.readPage(filepath.Join(dir, "out", name+".html"))
 	out, _ := try(dir, "handouts", ".", name+".ipynb")

@@ -81,7 +81,7 @@ func TestLab(t *testing.T) {
 
 	// As it was laid out the tour is untrusted: no script runs, and the pictures show.
 	b.do(chromedp.Navigate(address + "&reset"))
-	b.wait(`all('.kb-figure img').some(i => i.naturalWidth > 0) && ` + connected)
+	b.wait(`all('.jp-RenderedImage img').some(i => i.naturalWidth > 0) && ` + connected)
 	holds(t, b.value(`all('.kb-figure canvas').length`), "0")
 	b.picture("lab-untrusted")
 
@@ -103,7 +103,7 @@ func TestLab(t *testing.T) {
 	b.wait(`text('.jp-Cell').includes('Confusion') && ` + connected)
 	b.menu("Run", "Run All Cells")
 	b.wait(`all('.kernelbook-progress').length && ` + chartsDrawn)
-	b.point(`all('.kb-figure canvas')[0]`, 0.45, 0.1, false)
+	b.point(`all('.kb-figure canvas')[0]`, 0.45, 0.2, false)
 	b.wait(`text('.kb-tooltip').includes('true: <b>x</b>')`)
 	holds(t, b.value(`text('.kb-table')`), "$y$<b>x</b>")
 	b.picture("lab-mine")

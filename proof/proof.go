@@ -149,9 +149,10 @@ func (r *record) show(title, badge string, tone markup.Tone, notes []string) {
 	for _, row := range r.rows {
 		t.Rows = append(t.Rows, row.cells())
 	}
+	plain := kml.Summary{Title: badge + ": " + title, Columns: t.Columns, Rows: t.Rows, Note: strings.Join(notes, "\n")}
 	if gonbout.InNotebook() {
-		gonbout.HTML(t.HTML())
+		gonbout.Table(t.HTML(), plain.String())
 		return
 	}
-	fmt.Println(kml.Summary{Title: badge + ": " + title, Columns: t.Columns, Rows: t.Rows, Note: strings.Join(notes, "\n")})
+	fmt.Println(plain)
 }

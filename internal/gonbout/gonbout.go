@@ -3,7 +3,9 @@
 package gonbout
 
 import (
+	"encoding/gob"
 	"fmt"
+	"maps"
 	"os"
 	"sync"
 
@@ -17,11 +19,23 @@ import (
 func InNotebook() bool { return gonbui.IsNotebook }
 
 // HTML shows trusted markup under the cell. Outside a notebook it does nothing.
-func HTML(html string) { show(protocol.MIMETextHTML, html) }
+func HTML(html string) { show(forms{protocol.MIMETextHTML: html}, nil) }
+
+// Table is HTML with the same content as plain text, for the exporters that drop markup.
+func Table(html, text string) {
+	show(forms{protocol.MIMETextHTML: html, protocol.MIMETextPlain: text}, nil)
+}
+
+// Picture shows a PNG file at the given size in CSS pixels, with a description in words.
+func Picture(png []byte, width, height int, description string) {
+	gob.Register(map[string]any{}) // GoNB decodes this type, but its client package does not register it
+	metadata := map[string]any{string(protocol.MIMEImagePNG): map[string]any{"width": width, "height": height}}
+	show(forms{protocol.MIMEImagePNG: png, protocol.MIMETextPlain: description}, metadata)
+}
 
 // Markdown shows Markdown, with formulas between dollar signs, under the cell.
 // Outside a notebook it does nothing.
-func Markdown(md string) { show(protocol.MIMETextMarkdown, md) }
+func Markdown(md string) { show(forms{protocol.MIMETextMarkdown: md}, nil) }
 
 // Fail ends the cell as failed, with the message and no goroutine dump.
 // Outside a notebook it panics with the message.
@@ -39,17 +53,21 @@ var (
 	shown   int
 )
 
-func show(kind protocol.MIMEType, content string) {
+// forms is one content in several media types.
+type forms = map[protocol.MIMEType]any
+
+func show(content forms, metadata map[string]any) {
 	if !InNotebook() {
 		return
 	}
 	showing.Lock()
 	defer showing.Unlock()
-	data := &protocol.DisplayData{Data: map[protocol.MIMEType]any{kind: content}}
+	data := &protocol.DisplayData{Data: content, Metadata: map[string]any{}}
+	maps.Copy(data.Metadata, metadata)
 	if batch.On() {
 		shown++
 		mark := batch.Mark(os.Getpid(), shown)
-		data.Metadata = map[string]any{batch.MarkKey: mark}
+		data.Metadata[batch.MarkKey] = mark
 		fmt.Print(mark)
 	}
 	send(data)

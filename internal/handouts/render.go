@@ -97,12 +97,23 @@ func (p *page) output(b *strings.Builder, o notebook.Output) error {
 		case strings.HasPrefix(kind, "text/"):
 			return p.prose(b, content, nil)
 		default:
-			fmt.Fprintf(b, `<img alt="" src="%s">`, html.EscapeString(dataURL(kind, content)))
+			writeImage(b, o, kind)
 		}
 		return nil
 	}
 	fmt.Fprintf(b, "<pre>%s</pre>", html.EscapeString((o.Text + notebook.Text(o.Data.Text("text/plain")+o.ErrorValue)).Plain()))
 	return nil
+}
+
+// writeImage writes an output's image, at the width and with the description that it has.
+func writeImage(b *strings.Builder, o notebook.Output, kind string) {
+	source := dataURL(kind, o.Data.Text(kind))
+	fmt.Fprintf(b, `<img alt="%s" src="%s"`, html.EscapeString(o.Data.Text("text/plain")), html.EscapeString(source))
+	size, _ := o.Metadata[kind].(map[string]any)
+	if width, known := size["width"]; known {
+		fmt.Fprintf(b, ` width="%s"`, html.EscapeString(fmt.Sprint(width)))
+	}
+	b.WriteString(">")
 }
 
 // dataURL takes an image as a notebook stores it: SVG as text, and others in base 64.

@@ -1,77 +1,88 @@
-// Package chart turns scenes into HTML: a picture, and a script that swaps in a live
-// ECharts chart once that has drawn.
+// Package chart draws a scene with ECharts.
+//
+// [Chart] turns a panel into a go-echarts chart. Whatever go-echarts has no field for
+// travels in one more option, named "kernelbook". In the browser, the files in the folder
+// script add what depends on the reader: the theme, the room, the zoom and the pointer.
 package chart
 
 import (
-	_ "embed"
-	"encoding/base64"
-	"html/template"
-	"strings"
-	"sync"
+	"fmt"
 
-	"github.com/kernelbook/kernelbook/display/internal/picture"
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/assets"
 )
 
-// Drawing is a finished figure.
-type Drawing struct {
-	Frames      []scene.Scene
-	Captions    []string // of a slider's frames; nil for none
-	Start       int
-	Still       scene.Scene // for the picture
-	Description string
+// Chart returns one panel as a chart that a user may change.
+func Chart(p scene.Panel, font scene.Font) *charts.Line {
+	c := charts.NewLine()
+	c.SetGlobalOptions(
+		charts.WithInitializationOpts(opts.Initialization{
+			Width:     fmt.Sprintf("%.0fpx", p.Width),
+			Height:    fmt.Sprintf("%.0fpx", p.Height),
+			PageTitle: p.Title,
+		}),
+		charts.WithAnimation(false),
+		charts.WithTitleOpts(opts.Title{Title: p.Title}),
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true)}),
+		// The script opens the tooltip, since ECharts would only do so at data points.
+		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), TriggerOn: "none"}),
+		charts.WithToolboxOpts(opts.Toolbox{Show: opts.Bool(true)}),
+	)
+	addAxes(c, p)
+	if p.Colors != nil {
+		// The bar measures shares of the scale, whose ends may not fit a float32.
+		c.SetGlobalOptions(charts.WithVisualMapOpts(opts.VisualMap{Type: "continuous", Max: 1}))
+	}
+
+	more := newExtras(p, font)
+	for i, layer := range p.Layers {
+		series, details := newSeries(p, layer)
+		series.Id = fmt.Sprint("layer", i)
+		c.MultiSeries = append(c.MultiSeries, series)
+		more.Layers[series.Id] = details
+	}
+	c.Accept(visitor{extras: more})
+	c.AddJSFuncs(adoptScript())
+	return c
 }
 
-var (
-	//go:embed figure.html
-	figureHTML string
-	//go:embed figure.js
-	figureJS string
-)
-
-var templates = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(figureHTML)) })
-
-// script is figureJS without its comments and indentation, since every figure carries it.
-var script = sync.OnceValue(func() template.JS {
-	var lines []string
-	for line := range strings.Lines(figureJS) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
-			lines = append(lines, line)
-		}
+func addAxes(c *charts.Line, p scene.Panel) {
+	if p.Cube != nil {
+		hidden := opts.Bool(false)
+		c.XAxisList[0] = opts.XAxis{Type: "value", Show: hidden}
+		c.YAxisList[0] = opts.YAxis{Type: "value", Show: hidden}
+		return
 	}
-	return template.JS(strings.Join(lines, " ")) // our own file
-})
-
-// HTML returns the figure as a cell's output.
-func (d Drawing) HTML() (string, error) { return d.execute("figure") }
-
-// Page returns the figure as a page of its own.
-func (d Drawing) Page() ([]byte, error) {
-	page, err := d.execute("page")
-	return []byte(page), err
+	c.XAxisList[0] = opts.XAxis{
+		Type: axisType(p.X), Name: p.X.Label, Min: p.X.Min, Max: p.X.Max, Inverse: opts.Bool(p.X.Downward),
+	}
+	c.YAxisList[0] = opts.YAxis{
+		Type: axisType(p.Y), Name: p.Y.Label, Min: p.Y.Min, Max: p.Y.Max, Inverse: opts.Bool(p.Y.Downward),
+	}
+	if p.Shares {
+		c.ExtendYAxis(opts.YAxis{Type: "value", Position: "right", Min: 0, Max: 1})
+	}
 }
 
-func (d Drawing) execute(name string) (string, error) {
-	png, err := picture.Preview(d.Still)
-	if err != nil {
-		return "", err
+func axisType(a scene.Axis) string {
+	if a.Log {
+		return "log"
 	}
-	var frames []option
-	for _, s := range d.Frames {
-		frames = append(frames, newOption(s))
+	return "value"
+}
+
+// visitor has the last word on a chart's options, whenever its JSON method is called.
+type visitor struct {
+	charts.BaseConfigurationVisitor
+	extras extras
+}
+
+// Visit adds the extras, and makes the options safe for go-echarts' own Render.
+func (v visitor) Visit(options map[string]any) {
+	options["kernelbook"] = v.extras
+	for key, value := range options {
+		options[key] = mapStrings(key, plain(value), protectText)
 	}
-	var b strings.Builder
-	err = templates().ExecuteTemplate(&b, name, map[string]any{
-		"Picture":     template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png)), // our own picture
-		"Width":       int(d.Still.Width),
-		"Description": d.Description,
-		"Script":      script(),
-		"Data": map[string]any{
-			"frames": frames, "captions": d.Captions, "start": d.Start,
-			"local": assets.StaticDir + assets.ECharts.Name, "cdn": assets.ECharts.URL, "integrity": assets.ECharts.Integrity,
-		},
-	})
-	// In a base 64 attribute the template escapes "+", which some notebook viewers do not undo.
-	return strings.ReplaceAll(b.String(), "&#43;", "+"), err
 }

@@ -1,151 +1,112 @@
-// Package scene is the one description of a figure that is drawn twice, as a
-// picture and as a chart: marks that are already laid out and clipped.
+// Package scene describes a figure as layers in data coordinates. Package picture draws
+// it with gonum/plot and package chart with ECharts, and each leaves axes, ticks, legends
+// and layout to its library.
 //
-// Lengths are CSS pixels, and y grows downwards.
+// Package display hands over scenes that are safe to draw: every coordinate is finite and
+// lies within its axes, and no axis is empty or too narrow to put ticks on. All text is
+// plain text. Lengths are CSS pixels.
 package scene
 
 import (
-	"math"
+	"image"
 
-	"github.com/kernelbook/kernelbook/display/internal/geom"
+	"gonum.org/v1/plot"
 )
 
-// Scene is a finished figure.
-type Scene struct {
-	Width, Height float64
-	Panels        []Panel
+// Figure is a finished figure, or one frame of a slider.
+type Figure struct {
+	Title   string    // above all the panels
+	Setting string    // of a slider's frame, such as "σ = 0.3"
+	Rows    [][]Panel // from the top
+	Caption string    // below them
+	Font    Font
 }
 
-// Panel is one plot. Its marks are relative to Origin and are painted in order.
+// Font is the type of a figure's text.
+type Font struct {
+	Family Family
+	Size   float64 // of ticks and legends. Labels are 13/12 of it, titles 14/12, and notes 11/12
+}
+
+// Family is a style of letters.
+type Family string
+
+// The families. Pictures set them in the Liberation fonts.
+const (
+	Sans  Family = "sans"
+	Serif Family = "serif"
+	Mono  Family = "mono"
+)
+
+// Panel is one plot.
 type Panel struct {
-	Origin geom.Point
-	Marks  []Mark
-	Camera *Camera // projects the marks that are Solid
+	Title       string
+	Notes       []string // sentences, set small below the plot
+	Description string   // the whole panel in words
+
+	// Width and Height include the title, the legend and the axes, but not the notes.
+	// A live panel follows the room that it has instead, unless Sized is set.
+	Width, Height float64
+	Sized         bool
+
+	X, Y Axis
+	// Aspect, unless 0, is the width of the area within the axes over its height. The
+	// area shrinks to keep it, as a square matrix or equal units need.
+	Aspect float64
+	// Shares adds an axis on the right, from 0 to 1 and labelled in per cent.
+	Shares bool
+
+	Layers      []Layer // painted in order
+	Legend      []Entry
+	LegendPlace Place
+	Colors      *Scale // of the colour bar and of Cells; nil for none
+
+	// At most one of these is set. It takes the place of the axes.
+	Cube  *Cube       // the layers are then Points within it
+	Plot  *plot.Plot  // a user's own
+	Image image.Image // a user's own
+	Chart Chart       // a user's own, which only a browser can draw
 }
 
-// Mark is one thing to paint. Exactly one of Paths, Dots, Text and Raster is set.
-type Mark struct {
-	Paths  [][]geom.Point // filled by the non-zero rule if Fill is set, and stroked if Stroke is
-	Dots   *Dots
-	Text   *Text
-	Raster *Raster
-
-	Fill, Stroke Color
-	Width        float64 // of the stroke
-	Closed       bool    // the stroke returns to each path's start
-	Dashed       bool
-
-	Tip     string // the tooltip of Paths
-	Series  string // the legend entry that hides this mark
-	Toggles string // the series that a click on this mark hides
-
-	Solid bool       // the points lie in the cube [−1, 1]³
-	Side  geom.Point // of a solid mark: the direction in which it lies from the panel's plane
+// Chart is any chart of go-echarts.
+type Chart interface {
+	Validate()
+	JSON() map[string]any
 }
 
-// Dash is the pattern of a dashed stroke.
-var Dash = []float64{6, 4}
-
-// Dots are equal markers. With neither fill nor stroke they only carry tooltips.
-type Dots struct {
-	At     []geom.Point
-	Tips   []string // nil, or one a point
-	Symbol Symbol
-	Size   float64 // the side of the square that the symbol fills
+// Axis is one direction of a panel.
+type Axis struct {
+	Label    string
+	Min, Max float64
+	Log      bool
+	Downward bool   // Min is at the top, as a matrix's first row is
+	Whole    bool   // ticks fall on whole numbers
+	Hidden   bool   // it has no ticks, labels or line
+	Ticks    []Tick // nil leaves them to the library
 }
 
-// Symbol is a marker's shape.
-type Symbol int
+// Tick is a label at a place on an axis.
+type Tick struct {
+	Value float64
+	Label string
+}
 
-// The symbols, in the order in which classes take them.
+// Place is where a legend stands.
+type Place string
+
+// The places. The first two are outside the axes, and the corners are inside.
 const (
-	Circle Symbol = iota
-	Triangle
-	Square
-	Diamond
-	Wedge // a triangle that points down
-	Symbols
+	Top         Place = "top"
+	Bottom      Place = "bottom"
+	TopLeft     Place = "top left"
+	TopRight    Place = "top right"
+	BottomLeft  Place = "bottom left"
+	BottomRight Place = "bottom right"
 )
 
-// Align says which part of a text lies at its anchor, as a share of its width.
-type Align float64
-
-// The alignments. Vertically a text is always centred on its anchor.
-const (
-	Left   Align = 0
-	Center Align = 0.5
-	Right  Align = 1
-)
-
-// Text is one line of plain text, painted with the mark's Fill.
-type Text struct {
-	At     geom.Point
-	String string
-	Size   float64
-	Bold   bool
-	Align  Align
-	Angle  float64 // anticlockwise, in radians
-	Halo   bool    // outlined in the paper's colour, to be legible over other marks
-}
-
-// Raster is a matrix of coloured cells. Cells that are not finite stay blank.
-type Raster struct {
-	Box        geom.Box
-	Rows, Cols int
-	Values     []float64 // row by row, from the top
-	Scale      Scale
-	// RowNames and ColNames name the cells in tooltips; nil for no tooltips.
-	RowNames, ColNames []string
-}
-
-// Bounds returns the box that a flat mark covers.
-func (m Mark) Bounds() geom.Box {
-	box := geom.Empty()
-	switch {
-	case m.Solid:
-	case m.Raster != nil:
-		return m.Raster.Box
-	case m.Text != nil:
-		return m.Text.Bounds()
-	case m.Dots != nil:
-		box = box.Cover(m.Dots.At...).Grow(m.Dots.Size / 2)
-	default:
-		for _, path := range m.Paths {
-			box = box.Cover(path...)
-		}
-	}
-	return box
-}
-
-// Bounds returns the box that the text covers.
-func (t Text) Bounds() geom.Box {
-	w := Width(t.String, t.Size, t.Bold)
-	sin, cos := math.Sincos(t.Angle)
-	box := geom.Empty()
-	for _, along := range []float64{-float64(t.Align) * w, (1 - float64(t.Align)) * w} {
-		for _, down := range []float64{-0.6 * t.Size, 0.6 * t.Size} {
-			box = box.Cover(geom.Point{X: t.At.X + along*cos + down*sin, Y: t.At.Y - along*sin + down*cos})
-		}
-	}
-	return box
-}
-
-// Camera is an orthographic view of the cube [−1, 1]³, with z upwards.
-type Camera struct {
-	Center     geom.Point // where the cube's centre appears
-	Scale      float64    // pixels a unit
-	Yaw, Pitch float64    // radians about the z axis, and above the floor
-}
-
-// Project returns where p appears. The result's Z grows towards the viewer.
-// The chart's script has the same formula, to follow a drag.
-func (c Camera) Project(p geom.Point) geom.Point {
-	sy, cy := math.Sincos(c.Yaw)
-	sp, cp := math.Sincos(c.Pitch)
-	right, away := p.X*cy-p.Y*sy, p.X*sy+p.Y*cy
-	return geom.Point{
-		X: c.Center.X + c.Scale*right,
-		Y: c.Center.Y - c.Scale*(p.Z*cp+away*sp),
-		Z: p.Z*sp - away*cp,
-	}
+// Entry is one item of a legend. Hiding it hides every layer of that name.
+type Entry struct {
+	Name  string
+	Kind  Kind // Line, Points or Area: its key is a stroke, a marker or a patch
+	Style Style
 }
