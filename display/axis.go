@@ -127,8 +127,8 @@ func (f Figure) YTicks(values []float64, labels ...string) Figure { return f.tic
 
 func (f Figure) ticks(axis int, values []float64, labels []string) Figure {
 	return f.ask(askedTicks, func(l *look) {
-		if labels != nil {
-			requireLengths("the ticks", len(values), len(labels))
+		if labels != nil && len(labels) != len(values) {
+			failf("there are %d values for the ticks, and %d labels; give a label for each, or none", len(values), len(labels))
 		}
 		ticks := make([]scene.Tick, len(values))
 		for i, v := range values {
@@ -141,20 +141,9 @@ func (f Figure) ticks(axis int, values []float64, labels []string) Figure {
 	})
 }
 
-// roundStep returns 1, 2 or 5 times a power of ten, near the given step.
-func roundStep(step float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(step)))
-	for _, lead := range []float64{1, 2, 5} {
-		if step <= 1.45*lead*power {
-			return lead * power
-		}
-	}
-	return 10 * power
-}
-
 // roundValues returns about so many round numbers strictly between lo and hi.
 func roundValues(lo, hi, about float64) (values []float64) {
-	step := roundStep(hi/about - lo/about)
+	step := scene.RoundStep(hi/about - lo/about)
 	for n := math.Ceil(lo / step); n*step < hi && len(values) < 50; n++ {
 		if n*step > lo {
 			values = append(values, n*step+0) // +0 turns −0 into 0

@@ -141,10 +141,13 @@ func (l layer) drawErrors(c *canvas) {
 	for i := range lo {
 		from, to := c.at(l.xs[i], lo[i]), c.at(l.xs[i], hi[i])
 		if c.y.log && lo[i] <= 0 && !math.IsNaN(to.Y) {
-			from.Y = 0
+			from.Y = -1 // below the axes
 		}
-		if from.Finite() && to.Finite() {
-			out.Paths = append(out.Paths, geom.ClipLine([]geom.Point{from, to}, c.box.Sides())...)
+		ends := []geom.Point{from, to}
+		if c.visible(from) && c.visible(to) {
+			out.Paths = append(out.Paths, ends)
+		} else { // a cap on the frame would pass for the bar's end
+			c.stroke(scene.Outline, out.Style, ends)
 		}
 	}
 	c.add(out)

@@ -69,7 +69,7 @@ func parseColors(names []string) (colors []scene.Color) {
 		digits, marked := strings.CutPrefix(name, "#")
 		rgb, err := strconv.ParseUint(digits, 16, 32)
 		if !marked || len(digits) != 6 || err != nil {
-			failf(`%q is not a colour; write it as "#0072b2", or give a CSS name such as "teal"`, name)
+			failf(`%q is not a colour that can be read; write six digits, as "#0072b2", or give a CSS name such as "teal"`, name)
 		}
 		colors = append(colors, scene.RGB(uint32(rgb), uint32(rgb)))
 	}

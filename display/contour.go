@@ -87,7 +87,8 @@ func (c *canvas) probabilities(P []kml.Vec, classes []int) {
 	for j, label := range classes {
 		for _, level := range []float64{0.5, 0.7, 0.9} {
 			class := c.classes[label]
-			c.shade(c.grid().Above(kml.Column(P, j), level), class.style.color.Fade(0.15), fmt.Sprintf("P(%s) ≥ %v", class.name, level))
+			tip := fmt.Sprintf("P(%s) ≥ %v", class.name, level)
+			c.shade(c.grid().Above(kml.Column(P, j), level), class.style.color.Fade(0.15), tip)
 		}
 	}
 	c.note("A class's colour deepens where its probability passes 0.5, 0.7 and 0.9.")

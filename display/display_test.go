@@ -1,7 +1,9 @@
 package display
 
 import (
+	"bytes"
 	"image"
+	"image/png"
 	"math"
 	"slices"
 	"strings"
@@ -171,5 +173,32 @@ func TestErrorsAndDescriptions(t *testing.T) {
 	}
 	if err := kml.Try(func() { Row(plot, plot).Gonum() }); err == nil || !strings.Contains(err.Error(), "Panel(i)") {
 		t.Errorf("Gonum of a row gave %v", err)
+	}
+}
+
+func TestNotesSayWhatARowCannotDoAndCanBeRemoved(t *testing.T) {
+	plot, y := Plot("", ""), []int{0, 1}
+	nested := panels(Row(Row(plot.Font("serif", 12), plot.Font("mono", 12)).Columns(1), plot))
+	if len(nested[0].Notes) != 1 || len(nested[1].Notes) != 1 || nested[2].Notes != nil {
+		t.Errorf("the notes are %q, %q and %q", nested[0].Notes, nested[1].Notes, nested[2].Notes)
+	}
+	if text := Confusion(y, y).Notes().String(); text != "A confusion matrix." {
+		t.Errorf("without notes it is %q", text)
+	}
+}
+
+func TestAnErrorBarThatLeavesTheAxesHasNoCap(t *testing.T) {
+	errors := vec{0.05, 0.05}
+	p := panels(Plot("", "").LogY().Points("a", vec{0, 1}, vec{0.04, 0.4}).ErrorBars(errors, errors))[0]
+	capped, cut := pointsOf(p, scene.ErrorBars, "a"), pointsOf(p, scene.Outline, "a")
+	near(t, "the bars' ends", vec{capped[0].Y, capped[1].Y, cut[0].Y, cut[1].Y}, vec{0.35, 0.45, p.Y.Min, 0.09}, 1e-9)
+}
+
+func TestAPNGStatesItsResolution(t *testing.T) {
+	file := Plot("", "").render().encode("f.png")
+	_, err := png.Decode(bytes.NewReader(file))
+	const dots = "\x00\x00\x3b\x0e" // 15,118 a metre are 384 an inch
+	if err != nil || !bytes.Contains(file, []byte("pHYs"+dots+dots+"\x01")) {
+		t.Errorf("the file gives no resolution, or does not decode: %v", err)
 	}
 }

@@ -20,8 +20,11 @@ const mostPixels = 40_000
 //	display.Images(digits.X[:10], 8)
 func Images(X []kml.Vec, width int) Figure {
 	return newFigure(func() func(look) panel {
-		if len(X) == 0 || width < 1 || len(X[0]) == 0 || len(X[0])%width != 0 {
-			failf("Images needs at least one point, whose length is a multiple of the width %d", width)
+		if len(X) == 0 || len(X[0]) == 0 {
+			failf("Images needs at least one point, with at least one value")
+		}
+		if width < 1 || len(X[0])%width != 0 {
+			failf("a point of %d values makes no image %d wide; give a width that divides its length", len(X[0]), width)
 		}
 		if len(X[0]) > mostPixels {
 			failf("an image has %d pixels, more than the %d that Images shows; use Matrix", len(X[0]), mostPixels)

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -163,7 +164,7 @@ func pointTip(name string, x, y float64) string {
 }
 
 func line(name string, x, y []float64) layer {
-	requireLengths("a line", len(x), len(y))
+	requireLengths(fmt.Sprintf("the line %q", name), len(x), len(y))
 	l := layer{name: name, series: true, paired: true, xs: slices.Clone(x), ys: slices.Clone(y)}
 	l.draw = func(c *canvas, l layer) {
 		path := c.path(l.xs, l.ys)
@@ -188,7 +189,7 @@ func line(name string, x, y []float64) layer {
 
 // points draws markers. rows, if not nil, numbers them in the tooltips.
 func points(name string, x, y []float64, rows []int) layer {
-	requireLengths("a set of points", len(x), len(y))
+	requireLengths(fmt.Sprintf("the set of points %q", name), len(x), len(y))
 	l := layer{name: name, series: true, paired: true, key: keyDot, xs: slices.Clone(x), ys: slices.Clone(y)}
 	l.draw = func(c *canvas, l layer) {
 		c.markers(l.style.marker(markerSize(len(l.xs), 2.3)), l.xs, l.ys, func(i int) string {

@@ -20,6 +20,7 @@ type look struct {
 	ticks         [2][]scene.Tick
 	width, height float64
 	font          scene.Font
+	notes         []string // in place of the automatic ones, unless nil
 	legend        scene.Place
 
 	colors     []scene.Color
@@ -95,6 +96,12 @@ func (f Figure) Caption(s string) Figure {
 	return f
 }
 
+// Notes replaces the sentences that a figure writes below itself, such as that its points are
+// binned. With no arguments it removes them, as for a paper whose caption says the same.
+func (f Figure) Notes(sentences ...string) Figure {
+	return f.change(func(f *Figure) { f.look.notes = append([]string{}, sentences...) })
+}
+
 // Axes names the axes: x, y and, in a [Lift], z. A [Boundary] or a [Scatter] takes
 // the names of all the features, such as a data set's Features.
 func (f Figure) Axes(names ...string) Figure {
@@ -154,7 +161,7 @@ func (f Figure) Size(width, height int) Figure {
 
 // Font sets the letters: the family "sans", "serif" or "mono", and the size of the ticks'
 // labels, in CSS pixels from 6 to 36. Other text keeps its proportion. The default is
-// "sans" at 12, which is 9 points.
+// "sans" at 12, which is 9 points. A row has one font, that of its first part to set one.
 func (f Figure) Font(family string, size float64) Figure {
 	return f.change(func(f *Figure) {
 		font := scene.Font{Family: scene.Family(family), Size: size}

@@ -58,7 +58,7 @@ func (f Figure) panel() panel {
 	l := f.look
 	p := f.build(l)
 	if p.custom != nil && f.extra != nil {
-		failf("lines and points cannot be added to %s", p.kind)
+		failf("lines, points, bars and annotations cannot be added to %s", p.kind)
 	}
 	p.title = cmp.Or(l.title, p.title)
 	p.layers = slices.Concat(p.layers, f.extra)
@@ -182,6 +182,9 @@ func (p panel) draw(l look, width, height float64) scene.Panel {
 	} else {
 		p.fitAxes(c)
 		p.drawLayers(c)
+	}
+	if l.notes != nil {
+		c.Notes = slices.Clip(l.notes)
 	}
 	c.Description = p.describe(c.Legend, c.Notes)
 	if l.legend == noLegend {

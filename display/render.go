@@ -101,12 +101,20 @@ func (fr frame) draw() scene.Figure {
 	}
 	var panels []scene.Panel
 	for i, leaf := range fr.leaves {
-		p := fr.panels[i]
+		p := fr.panels[i].draw(leaf.look, size[0], size[1])
 		if isRow && leaf.look.caption != "" {
-			p.notes = append(slices.Clip(p.notes), leaf.look.caption)
+			p.Notes = append(p.Notes, leaf.look.caption)
+			p.Description += " " + leaf.look.caption
 		}
-		panels = append(panels, p.draw(leaf.look, size[0], size[1]))
+		if out.Font != (scene.Font{}) && cmp.Or(leaf.look.font, out.Font) != out.Font {
+			p.Notes = append(p.Notes, "Ignored: Font, because a row has only one.")
+		}
+		panels = append(panels, p)
 		out.Font = cmp.Or(out.Font, leaf.look.font)
+	}
+	setsColumns := func(part Figure) bool { return part.parts != nil && part.look.columns > 0 }
+	if slices.ContainsFunc(fr.parts, setsColumns) {
+		panels[0].Notes = append(panels[0].Notes, "Ignored: Columns of a row inside a row; give it to the outer one.")
 	}
 	out.Font = cmp.Or(out.Font, scene.Font{Family: scene.Sans, Size: 12})
 	out.Rows = slices.Collect(slices.Chunk(panels, across))

@@ -15,9 +15,10 @@ import (
 )
 
 // Show draws each value in its natural view: a figure; a matrix or a sample of vectors
-// as a heat map; a gonum plot, a go-echarts chart or an image; a kernel's formula; the summary
-// of a model, a data set or anything else that has one; and any other value as text. A value that carries an error, or is
-// one, fails the cell with it. Outside a notebook Show prints text, and panics on an error.
+// as a heat map; a gonum plot, a go-echarts chart or an image; a kernel's formula; the
+// summary of a model, a data set or anything else that has one; and any other value as
+// text. A value that carries an error, or is one, fails the cell with it. Outside a
+// notebook Show prints text, and panics on an error.
 func Show(values ...any) {
 	for _, v := range values {
 		if err := try(func() { show(v) }); err != nil {

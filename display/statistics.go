@@ -23,7 +23,7 @@ func histograms(samples [][]float64) panel {
 	all := slices.Concat(samples...)
 	lo, hi := widen(extent(all))
 	bins := min(40, max(8, math.Ceil(2*math.Sqrt(float64(len(all))))))
-	step := roundStep(hi/bins - lo/bins)
+	step := scene.RoundStep(hi/bins - lo/bins)
 	first := math.Floor(lo / step)
 	p := panel{kind: "a histogram", axes: [2]axis{{}, {label: "count", whole: true, baseline: true}}}
 	for n, values := range samples {
@@ -76,7 +76,8 @@ func Functions(lo, hi float64, functions ...interface{ Values([]kml.Vec) kml.Vec
 func unitSquare(kind, xLabel, yLabel string, layers ...layer) func(look) panel {
 	diagonal := guide(line("", []float64{0, 1}, []float64{0, 1}))
 	return func(look) panel {
-		return panel{kind: kind, axes: [2]axis{{label: xLabel}, {label: yLabel}}, layers: append([]layer{diagonal}, layers...)}
+		axes := [2]axis{{label: xLabel}, {label: yLabel}}
+		return panel{kind: kind, axes: axes, layers: append([]layer{diagonal}, layers...)}
 	}
 }
 
@@ -122,7 +123,8 @@ func Bounds(m []int, risk []float64, bounds ...[]kml.Bound) Figure {
 		for i, n := range m {
 			sizes[i] = float64(n)
 		}
-		p := panel{kind: "bounds against risk", axes: [2]axis{{label: "sample size m", log: true}, {label: "chance of error", log: true}}}
+		p := panel{kind: "bounds against risk"}
+		p.axes = [2]axis{{label: "sample size m", log: true}, {label: "chance of error", log: true}}
 		p.layers = []layer{marked(line("risk", sizes, risk))}
 		for n, series := range bounds {
 			totals := make([]float64, len(series))

@@ -132,6 +132,10 @@ func label(point geom.Point, words string, style text.Style) plotterFunc {
 		half := style.Width(lines)/2 + gap
 		at.X = min(max(at.X, c.Min.X+half), c.Max.X-half)
 		at.Y = min(at.Y+gap, c.Max.Y-style.Height(lines))
+		// A pale backing keeps the words legible over lines and markers.
+		backing := style.Rectangle(lines).Add(at)
+		c.SetColor(scene.Paper.Fade(0.75).Light)
+		c.Fill(backing.Path())
 		c.FillText(style, at, lines)
 	}
 }

@@ -47,7 +47,7 @@ func layOut(f scene.Figure) (page, error) {
 		var width vg.Length
 		for _, panel := range panels {
 			if panel.Chart != nil {
-				return page{}, errors.New("display: only a browser can draw a go-echarts chart; save it as .html")
+				return page{}, errors.New("only a browser can draw a go-echarts chart; save it as .html")
 			}
 			row = append(row, newTile(panel, s))
 			width += pixels(panel.Width)
@@ -56,7 +56,7 @@ func layOut(f scene.Figure) (page, error) {
 		p.width = max(p.width, width)
 	}
 	if p.width <= 0 {
-		return page{}, errors.New("display: the figure has no panels")
+		return page{}, errors.New("the figure has no panels")
 	}
 	arrange(p.rows)
 

@@ -7,9 +7,13 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"image/png"
+	"math"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -51,7 +55,23 @@ func PNG(f scene.Figure) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encode(img)
+	file, err := encode(img)
+	if err != nil {
+		return nil, err
+	}
+	return withResolution(file, 96*printZoom), nil
+}
+
+// withResolution adds the chunk that tells other programs a PNG file's printed size.
+// Package image/png cannot write it.
+func withResolution(file []byte, dotsPerInch float64) []byte {
+	const headerEnd = 8 + 25 // the signature and the IHDR chunk
+	dotsPerMetre := uint32(math.Round(dotsPerInch / 0.0254))
+	chunk := binary.BigEndian.AppendUint32([]byte("\x00\x00\x00\x09pHYs"), dotsPerMetre)
+	chunk = binary.BigEndian.AppendUint32(chunk, dotsPerMetre)
+	chunk = append(chunk, 1) // the unit is the metre
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
+	return slices.Concat(file[:headerEnd], chunk, file[headerEnd:])
 }
 
 // SVG returns an SVG file whose text can be edited.
@@ -77,8 +97,8 @@ func SVG(f scene.Figure) ([]byte, error) {
 		`"data:image/jpg;`, `"data:image/png;`,
 		// A reader without the Liberation fonts has others of the same widths.
 		`"font-family:Liberation Sans;`, `"font-family:'Liberation Sans',Arial,Helvetica,'DejaVu Sans',sans-serif;`,
-		`"font-family:Liberation Serif;`, `"font-family:'Liberation Serif','Times New Roman','DejaVu Sans',serif;`,
-		`"font-family:Liberation Mono;`, `"font-family:'Liberation Mono','Courier New','DejaVu Sans',monospace;`,
+		`"font-family:Liberation Serif;`, `"font-family:'Liberation Serif','Times New Roman',Times,serif,'DejaVu Sans';`,
+		`"font-family:Liberation Mono;`, `"font-family:'Liberation Mono','Courier New',Courier,monospace,'DejaVu Sans';`,
 	)
 	return []byte(repairs.Replace(file.String())), nil
 }
@@ -117,7 +137,7 @@ func render[C vg.Canvas](f scene.Figure, newCanvas func(width, height vg.Length)
 	// gonum/plot panics on a plot that it cannot draw, as a user's own may be.
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("display: gonum/plot cannot draw the figure: %v", cause)
+			err = fmt.Errorf("gonum/plot cannot draw the figure: %v", cause)
 		}
 	}()
 	page, err := layOut(f)

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/kernelbook/kernelbook/display/internal/scene"
 )
 
 // roundTicks is a plot.Ticker that steps by 1, 2 or 5 times a power of ten. Unlike the
@@ -46,7 +48,7 @@ func (r roundTicks) Ticks(lo, hi float64) []plot.Tick {
 // linearTicks returns about so many round values from lo to hi.
 func linearTicks(lo, hi, about float64, whole bool) []plot.Tick {
 	const slack, most = 1e-9, 50
-	step := roundStep(hi/about - lo/about)
+	step := scene.RoundStep(hi/about - lo/about)
 	if whole {
 		step = max(step, 1)
 	}
@@ -65,17 +67,6 @@ func linearTicks(lo, hi, about float64, whole bool) []plot.Tick {
 		ticks = append(ticks, plot.Tick{Value: value, Label: strings.ReplaceAll(label, "-", "−")})
 	}
 	return ticks
-}
-
-// roundStep returns 1, 2 or 5 times a power of ten, near the given step.
-func roundStep(step float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(step)))
-	for _, lead := range []float64{1, 2, 5} {
-		if step <= 1.45*lead*power {
-			return lead * power
-		}
-	}
-	return 10 * power
 }
 
 // logTicks returns about so many round values whose logarithms are from lo to hi.

@@ -9,6 +9,7 @@ package scene
 
 import (
 	"image"
+	"math"
 
 	"gonum.org/v1/plot"
 )
@@ -89,6 +90,17 @@ type Axis struct {
 type Tick struct {
 	Value float64
 	Label string
+}
+
+// RoundStep returns 1, 2 or 5 times a power of ten, near the given step between ticks or levels.
+func RoundStep(step float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(step)))
+	for _, lead := range []float64{1, 2, 5} {
+		if step <= 1.45*lead*power {
+			return lead * power
+		}
+	}
+	return 10 * power
 }
 
 // Place is where a legend stands.
