@@ -59,7 +59,7 @@ func (t *training) landmarksFor(λ float64) (*landmarks, *explicit) {
 	l := t.landmarks(part(t.poll, 0, 0.05))
 	// Large kernel values can blur directions that the penalty would let the model use. A
 	// bounded kernel has none: there the landmarks that are kept are simply the approximation.
-	if t.kernel.bounded || l.blur*floats.Max(t.weights) <= 10*worstError*λ {
+	if t.kernel.bounded || l.blur*floats.Max(t.weights) <= worstError*λ {
 		return l, nil
 	}
 	x := t.explicit()
