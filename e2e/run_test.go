@@ -90,7 +90,9 @@ func TestRun(t *testing.T) {
 	for _, o := range kml.Must(notebook.Parse([]byte(first))).Cells[0].Outputs {
 		kinds = append(kinds, cmp.Or(string(o.Text), o.Type))
 	}
-	if want := []string{"before x\n", "display_data", "display_data", "after\n"}; !slices.Equal(kinds, want) {
+	// The set's table, then the figure's picture and its script.
+	want := []string{"before x\n", "display_data", "display_data", "display_data", "after\n"}
+	if !slices.Equal(kinds, want) {
 		t.Errorf("the outputs are %q, want %q", kinds, want)
 	}
 	run(t, dir, "run", "good.ipynb", "-write")
