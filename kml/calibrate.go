@@ -49,7 +49,7 @@ func (m machines) calibrate(negative, positive []int, poll linalg.Poll) (slope, 
 // fitSigmoid minimises the weighted cross-entropy. The slope is never negative:
 // decisions that do not help give the base rate.
 func fitSigmoid(decisions, targets, weights []float64) (slope, offset float64) {
-	size, total := max(floats.Norm(decisions, math.Inf(1)), epsilon), floats.Sum(weights)
+	size, total := max(maxAbs(decisions), epsilon), floats.Sum(weights)
 	rate := simd.Dot(targets, weights) / total
 	base := math.Log(rate / (1 - rate))
 	found := bfgs.Minimize([]float64{0, base}, func(gradient, x []float64) (loss float64) {

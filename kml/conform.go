@@ -24,7 +24,7 @@ func (k kernel) conforms(original sample) {
 	if !reflect.DeepEqual(X, original) {
 		failf("the kernel %s changes its arguments; have it work on copies", label)
 	}
-	tolerance := 1e-10 * floats.Norm(C.Data, math.Inf(1))
+	tolerance := 1e-10 * maxAbs(C.Data)
 	if floats.Distance(C.Data, again.Data, math.Inf(1)) > tolerance {
 		failf("the kernel %s gives different values for the same points; it must not keep state or draw random numbers", label)
 	}

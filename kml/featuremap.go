@@ -109,7 +109,7 @@ func pivotedMap(e *expr, X sample, rank int, tol float64) (φ featureMap) {
 	f, rank := e.frame(X), min(rank, X.len())
 	requireMemory("PivotedCholesky", 8*float64(f.n)*float64(rank+8), "lower the rank, or use a subsample")
 	diagonal, fill := f.diagonal(), f.bind(seq.UpTo(f.n))
-	size := floats.Norm(diagonal, math.Inf(1))
+	size := maxAbs(diagonal)
 	watch("Pivoted Cholesky", func(poll linalg.Poll) {
 		row := func(dst []float64, i int) { fill(dst, f.n, f, []int{i}, 0, f.n) }
 		p := linalg.PivotedCholesky(diagonal, row, rank, size*max(tol, 4*epsilon*float64(rank)), poll)

@@ -99,7 +99,7 @@ func mercer(k kernel, nodes sample, weights []float64) (values []float64, functi
 	all, vectors := eigen(weighted(k.gram(nodes).matrix(), roots))
 	zero := k.expr().span(nodes, make([]float64, len(roots)))
 	for t, λ := range all {
-		if math.Abs(λ) > 8*epsilon*floats.Norm(all, math.Inf(1))*math.Sqrt(float64(len(all))) {
+		if math.Abs(λ) > 8*epsilon*maxAbs(all)*math.Sqrt(float64(len(all))) {
 			ψ := zero
 			ψ.coef = floats.MulTo(make([]float64, len(roots)), roots, linalg.Row(vectors, t))
 			values, functions = append(values, λ), append(functions, ψ.scale(1/λ))

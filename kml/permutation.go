@@ -1,7 +1,6 @@
 package kml
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -165,7 +164,7 @@ func (r *TestResult) Null() []float64 {
 // PValue returns (1 + the shuffles that reach the statistic) / (1 + all shuffles).
 // With no effect, it is at most α with probability at most α.
 func (r *TestResult) PValue() float64 {
-	bar := r.Statistic() - 1e-10*floats.Norm(r.null, math.Inf(1)) // ties count, whatever rounding did to them
+	bar := r.Statistic() - 1e-10*maxAbs(r.null) // ties count, whatever rounding did to them
 	return float64(1+floats.Count(func(v float64) bool { return v >= bar }, r.null)) / float64(1+len(r.null))
 }
 

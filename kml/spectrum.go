@@ -19,7 +19,7 @@ func (K *Gram) Eigenvalues() []float64 {
 // 8nε times the largest, for n points and ε = 2⁻⁵², plus what centring may have lost.
 func (K *Gram) Tolerance() float64 {
 	n := float64(K.matrix().N)
-	return n * (8*epsilon*floats.Norm(K.eigenvalues(), math.Inf(1)) + K.noise)
+	return n * (8*epsilon*maxAbs(K.eigenvalues()) + K.noise)
 }
 
 // IsPSD reports whether K is positive semidefinite: whether no eigenvalue is
@@ -73,7 +73,7 @@ func eigen(K *linalg.Sym) (values []float64, vectors linalg.Matrix) {
 // orientation returns the sign of v's largest entry, the first if several are
 // as large but for rounding.
 func orientation(v []float64) float64 {
-	largest := floats.Norm(v, math.Inf(1))
+	largest := maxAbs(v)
 	return math.Copysign(1, v[max(0, slices.IndexFunc(v, func(x float64) bool { return math.Abs(x) >= largest*(1-1e-7) }))])
 }
 

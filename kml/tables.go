@@ -29,8 +29,8 @@ type tables struct {
 // largestTable bounds the memory of one matrix, in bytes.
 const largestTable = 1 << 30
 
-func newTables(r recipe, kernels []*expr, X sample, folds, regularizers int, poll linalg.Poll) *tables {
-	t, opt := &tables{x: X, kernels: kernels, poll: poll}, r.opt
+func newTables(opt options, kernels []*expr, X sample, folds, regularizers int, poll linalg.Poll) *tables {
+	t := &tables{x: X, kernels: kernels, poll: poll}
 	bytes := 8 * square(float64(X.len()))
 	t.enabled = !opt.Sketched && !opt.Tune && (opt.Scaler.Kind == "" || regularizers > 1) &&
 		bytes <= largestTable && mem.Fits(4*float64(parallel.Workers())*bytes) == nil

@@ -34,7 +34,7 @@ func (v validation) run(kernels []*expr, regularizers []float64, held [][]int, X
 	if v.learner.method.regularizer != "C" {
 		slices.Reverse(order)
 	}
-	tables := newTables(v.learner, kernels, X, len(held), len(regularizers), part(poll, 0, 0))
+	tables := newTables(v.learner.opt, kernels, X, len(held), len(regularizers), part(poll, 0, 0))
 	var finished atomic.Int64
 	task := func(n int) {
 		k, f := n/len(held), n%len(held)
