@@ -116,12 +116,39 @@ func (b boundary) build(l look) panel {
 	p := b.panel("a decision boundary", v, b.classes, backdrops...)
 	p.axes[0].tight, p.roughlyEqual = len(v.origin) == 1 && b.decide != nil, len(v.origin) > 1
 	if b.support != nil {
-		x, y := v.project(b.support)
-		p.layers = append(p.layers, layer{name: "support vector", key: keyRing, draw: func(c *canvas, _ layer) {
-			c.markers(ringStyle, x, y, nil)
-		}})
+		rings := func(c *canvas, _ layer) { b.ringSupport(c, v) }
+		p.layers = append(p.layers, layer{name: "support vector", key: keyRing, draw: rings})
 	}
 	return p
+}
+
+// ringSupport rings the support vectors. A ring round a labelled point is hidden with that point's class.
+func (b boundary) ringSupport(c *canvas, v view) {
+	x, y := v.project(b.support)
+	owners := map[geom.Point]string{}
+	for i := range x {
+		owners[geom.Point{X: x[i], Y: y[i]}] = ""
+	}
+	sampleX, sampleY := v.project(b.X)
+	for i, label := range b.y {
+		at := geom.Point{X: sampleX[i], Y: sampleY[i]}
+		if _, ringed := owners[at]; ringed {
+			owners[at] = c.classes[label].name
+		}
+	}
+
+	rings := map[string][]int{}
+	for i := range x {
+		owner := owners[geom.Point{X: x[i], Y: y[i]}]
+		rings[owner] = append(rings[owner], i)
+	}
+	for _, owner := range slices.Sorted(maps.Keys(rings)) {
+		first := len(c.Layers)
+		c.markers(ringStyle, seq.Pick(x, rings[owner]), seq.Pick(y, rings[owner]), nil)
+		if len(c.Layers) > first {
+			c.Layers[first].Owner = owner
+		}
+	}
 }
 
 // regions shades each class's region, and returns the decision function if there is one.

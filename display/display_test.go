@@ -202,3 +202,40 @@ func TestAPNGStatesItsResolution(t *testing.T) {
 		t.Errorf("the file gives no resolution, or does not decode: %v", err)
 	}
 }
+
+func TestEachRingBelongsToTheClassOfItsPoint(t *testing.T) {
+	X, y := []vec{{0, 0}, {2, 0}, {5, 0}}, []int{0, 1, 1}
+	svm := kml.SVM(kml.Linear()).Fit(X, y)
+	owners := map[float64]string{}
+	for _, l := range panels(Boundary(svm, X[1:], y[1:]).Names("left", "right"))[0].Layers {
+		if l.Name == "support vector" {
+			owners[l.Paths[0][0].X] = l.Owner
+		}
+	}
+	if owners[2] != "right" || owners[0] != "" {
+		t.Errorf("the rings' owners are %v", owners)
+	}
+}
+
+func TestALineWithPointsHasBothInItsKey(t *testing.T) {
+	x, plot := vec{0, 1}, Plot("", "")
+	for _, f := range []Figure{plot.Line("a", x, x).Points("a", x, x), plot.Points("a", x, x).Line("a", x, x)} {
+		legend := panels(f)[0].Legend
+		if len(legend) != 1 || legend[0].Kind != scene.Points || legend[0].Line == nil {
+			t.Errorf("the legend is %v", legend)
+		}
+	}
+}
+
+func TestDashedSaysWhenItIsIgnored(t *testing.T) {
+	x, plot := vec{0, 1}, Plot("", "")
+	ignored := []Figure{plot.Bars("a", []string{"x", "y"}, x), plot.Points("a", x, x), plot.Band("a", x, x, vec{2, 2})}
+	for _, f := range ignored {
+		if text := f.Dashed().String(); !strings.Contains(text, "Ignored: Dashed") {
+			t.Errorf("got %q", text)
+		}
+	}
+	if text := plot.Line("a", x, x).Dashed().HLine("", 1).String(); strings.Contains(text, "Ignored") {
+		t.Errorf("got %q", text)
+	}
+}

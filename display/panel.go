@@ -121,7 +121,7 @@ func (p *panel) name(look look) {
 	}
 }
 
-// legend lists the layers that have names. Of those that share one, the last stands for all.
+// legend lists the layers that have names. Those that share one have one entry.
 func (p panel) legend() (entries []scene.Entry) {
 	for _, l := range p.layers {
 		if l.name == "" || l.key == keyNone {
@@ -129,12 +129,24 @@ func (p panel) legend() (entries []scene.Entry) {
 		}
 		at := slices.IndexFunc(entries, func(e scene.Entry) bool { return e.Name == l.name })
 		if at >= 0 {
-			entries[at] = l.entry()
+			entries[at] = joinEntries(entries[at], l.entry())
 		} else {
 			entries = append(entries, l.entry())
 		}
 	}
 	return entries
+}
+
+// joinEntries returns the key for two layers of one name: a marker on its line, or else the later one.
+func joinEntries(earlier, later scene.Entry) scene.Entry {
+	switch {
+	case earlier.Kind == scene.Line && later.Kind == scene.Points:
+		later.Line = &earlier.Style
+	case earlier.Kind == scene.Points && later.Kind == scene.Line:
+		earlier.Line = &later.Style
+		return earlier
+	}
+	return later
 }
 
 func (l layer) entry() scene.Entry {
@@ -222,6 +234,11 @@ func (p panel) drawLayers(c *canvas) {
 	for _, l := range p.layers {
 		first := len(c.Layers)
 		l.draw(c, l)
+		drawn := c.Layers[first:]
+		isDashed := func(l scene.Layer) bool { return l.Style.Dashed }
+		if l.dashed && len(drawn) > 0 && !slices.ContainsFunc(drawn, isDashed) {
+			c.note("Ignored: Dashed, which only lines follow.")
+		}
 		l.drawErrors(c)
 		for i := first; i < len(c.Layers); i++ {
 			c.Layers[i].Name = l.name

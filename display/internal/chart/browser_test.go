@@ -211,6 +211,17 @@ func (b tab) wheel(at place, delta float64, modifiers int64) {
 	b.mouse(at, event)
 }
 
+// asTouchScreen makes the pages that are loaded next see a touch screen, until the test ends.
+func (b tab) asTouchScreen() {
+	set := func(on bool) {
+		params := emulation.SetTouchEmulationEnabledParams{Enabled: on}
+		_, err := chromedp.Call(b.ctx, emulation.SetTouchEmulationEnabled, params)
+		must(b.T, err)
+	}
+	set(true)
+	b.Cleanup(func() { set(false) })
+}
+
 // swipe puts fingers down, moves each by its own step ten times, and lifts them.
 func (b tab) swipe(fingers []place, steps []place) {
 	b.Helper()
@@ -236,4 +247,20 @@ func (b tab) press(selector, keys string) {
 	b.Helper()
 	b.eval("one(%q).focus()", selector)
 	must(b.T, chromedp.Do(b.ctx, chromedp.KeyEvent(keys)))
+}
+
+// pressShifted types keys into the first chart, with Shift held.
+func (b tab) pressShifted(keys string) {
+	b.Helper()
+	const shiftKey = 8
+	b.eval("one('.kb-chart').focus()")
+	must(b.T, chromedp.Do(b.ctx, chromedp.KeyEvent(keys, chromedp.KeyModifiers(shiftKey))))
+}
+
+// doubleClick clicks twice, and then takes the mouse off the charts.
+func (b tab) doubleClick(at place) {
+	b.drag(at)
+	b.mouse(at, input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: 2})
+	b.mouse(at, input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: 2})
+	b.hover(place{x: 1, y: 1})
 }

@@ -60,6 +60,7 @@ type entry struct {
 	Name  string `json:"name"`
 	Kind  string `json:"kind"`
 	Style style  `json:"style"`
+	Line  *style `json:"line,omitempty"`
 }
 
 type scale struct {
@@ -95,7 +96,11 @@ func newExtras(p scene.Panel, f scene.Font) extras {
 		LegendPlace: p.LegendPlace,
 	}
 	for _, item := range p.Legend {
-		e.Legend = append(e.Legend, entry{Name: item.Name, Kind: kindNames[item.Kind], Style: newStyle(item.Style)})
+		key := entry{Name: item.Name, Kind: kindNames[item.Kind], Style: newStyle(item.Style)}
+		if item.Line != nil {
+			key.Line = new(newStyle(*item.Line))
+		}
+		e.Legend = append(e.Legend, key)
 	}
 	if p.Colors != nil {
 		e.Scale = &scale{Lo: p.Colors.Lo, Hi: p.Colors.Hi}

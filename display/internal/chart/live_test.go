@@ -124,7 +124,55 @@ func TestGestures(t *testing.T) {
 			b.await("texts(0).filter(text => text.startsWith('z')).length", "3")
 		}
 	})
+	b.run("the keys read values", func(b tab) {
+		b.show(marked())
+		b.pressShifted(kb.ArrowRight)
+		b.await("tip()", "dot\n(2.5, 7.5)")
+		b.await("one('[role=status]').textContent", "dot\n(2.5, 7.5)")
+		b.pressShifted(kb.ArrowDown + kb.ArrowRight)
+		b.until(`/^line\nx: 10.*\ny: 5/.test(tip())`)
+
+		b.show(display.Matrix(mat.NewDense(2, 2, vec{1, 2, 3, 4})))
+		b.pressShifted(kb.ArrowRight + kb.ArrowRight + kb.ArrowDown)
+		b.until("tip().endsWith('4')")
+	})
+	b.run("a hidden class takes its rings along", func(b tab) {
+		X, y := []vec{{0, 0}, {2, 0}}, []int{0, 1}
+		b.show(display.Boundary(kml.SVM(kml.Linear()).Fit(X, y), X, y))
+		const rings = "charts()[0].getOption().series.filter(s => s.name === 'support vector').flatMap(s => s.data)"
+		b.await(rings, "0,0,2,0")
+		b.click(b.find("legendEntry(0, legend(0).indexOf('class 0'))"))
+		b.await(rings, "2,0")
+	})
+	b.run("a double click resets, and keys move the colour range", func(b tab) {
+		b.show(display.Matrix(mat.NewDense(2, 2, vec{0, 9, 0, 0})).ColorMap("#0000ff", "#ff0000"))
+		before := b.eval("checksum(0)")
+		b.press(".kb-chart", "{{")
+		b.until("colorAt(0, inPlot(0, 0.9, 0.1)) !== %q", red)
+		b.doubleClick(b.find("inPlot(0, 0.5, 0.5)"))
+		b.await("checksum(0)", before)
+	})
+	b.run("a cube seen from above has no z", func(b tab) {
+		b.show(lift.Axes("a", "b", "c").View(0, 90))
+		b.await("texts(0).filter(text => /^[abc]$/.test(text))", "a,b")
+	})
+	b.run("taps", func(b tab) {
+		b.asTouchScreen()
+		tap := func(at place) { b.swipe([]place{at}, []place{{}}) }
+		b.show(marked())
+		tap(b.find("inPlot(0, 0.25, 0.25)"))
+		b.await("tip()", "dot\n(2.5, 7.5)")
+		tap(b.find("legendEntry(0, 0)"))
+		b.await("colorAt(0, inPlot(0, 0.25, 0.25))", nothing)
+
+		b.show(display.Matrix(mat.NewDense(2, 2, vec{0, 9, 0, 0})).ColorMap("#0000ff", "#ff0000"))
+		b.eval("document.body.style.height = '3000px'")
+		bottom := b.find("handles(0).sort((a, b) => b[1] - a[1])[0]")
+		b.swipe([]place{bottom}, []place{{y: -10}})
+		b.until("Math.abs(Math.max(...handles(0).map(at => at[1])) - %v) < 3 && scrollY === 0", bottom.y-100)
+	})
 	b.run("touch", func(b tab) {
+		b.asTouchScreen()
 		b.show(lift)
 		b.swipe([]place{b.find("inPlot(0, 0.5, 0.5)")}, []place{{x: 10}})
 		b.until("texts(0).includes('View(87, 20)')")

@@ -23,6 +23,7 @@ var kindNames = map[scene.Kind]string{
 // layerExtras is the part of a layer that its series cannot hold.
 type layerExtras struct {
 	Kind  string        `json:"kind"`
+	Owner string        `json:"owner,omitempty"`
 	Style style         `json:"style"`
 	Paths [][][]float64 `json:"paths"` // of a custom series
 	Tips  []string      `json:"tips,omitempty"`
@@ -47,7 +48,9 @@ func newSeries(p scene.Panel, l scene.Layer) (charts.SingleSeries, layerExtras) 
 	if l.OnShares {
 		series.YAxisIndex = 1
 	}
-	more := layerExtras{Kind: kindNames[l.Kind], Style: look, Paths: [][][]float64{}, Tips: l.Tips, Text: l.Text}
+	more := layerExtras{
+		Kind: kindNames[l.Kind], Owner: l.Owner, Style: look, Paths: [][][]float64{}, Tips: l.Tips, Text: l.Text,
+	}
 	if p.Cube != nil {
 		more.Side = inCube(l.Side)
 	}

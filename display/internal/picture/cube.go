@@ -109,9 +109,9 @@ func (q cubePlotter) arrange(scale, width vg.Length) ([]cubeLabel, vg.Rectangle)
 			}
 		}
 	}
-	// The name of an axis moves outwards until it is free.
+	// The name of an axis moves outwards until it is free. An axis that points at the viewer has none.
 	for axis, a := range q.cube.Axes {
-		if a.Label == "" {
+		if a.Label == "" || length(q.project(unit(axis), scale)) < pixel {
 			continue
 		}
 		middle, outward := q.labelledEdge(axis)

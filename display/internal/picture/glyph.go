@@ -2,7 +2,9 @@ package picture
 
 import (
 	"sync"
+	"unicode"
 
+	"codeberg.org/go-fonts/dejavu/dejavumathtexgyre"
 	"codeberg.org/go-fonts/dejavu/dejavusans"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -14,21 +16,18 @@ import (
 // em is the size at which glyphs are loaded. They are scaled as they are drawn.
 const em = fixed.Int26_6(2048 << 6)
 
-// fallback has the mathematical signs that the Liberation fonts lack.
-var fallback struct {
-	once sync.Once
-	font *sfnt.Font
-}
+// The fallback fonts are parsed when they are first needed. One has the mathematical signs
+// that the Liberation fonts lack, and the other the mathematical alphabets, such as 𝒳.
+var fallbacks = []func() *sfnt.Font{lazyFont(dejavusans.TTF), lazyFont(dejavumathtexgyre.TTF)}
 
-func fallbackFont() *sfnt.Font {
-	fallback.once.Do(func() {
-		parsed, err := sfnt.Parse(dejavusans.TTF)
+func lazyFont(file []byte) func() *sfnt.Font {
+	return sync.OnceValue(func() *sfnt.Font {
+		parsed, err := sfnt.Parse(file)
 		if err != nil {
 			panic(err) // the font is embedded
 		}
-		fallback.font = parsed
+		return parsed
 	})
-	return fallback.font
 }
 
 // glyph is the shape of a letter, at the size em.
@@ -47,7 +46,7 @@ type glyphKey struct {
 // glyphs caches a glyph for each glyphKey.
 var glyphs sync.Map
 
-// glyphOf returns a letter's shape in f, or else in the fallback font, or else an empty box.
+// glyphOf returns a letter's shape in f, or else in a fallback font, or else an empty box.
 func glyphOf(f *sfnt.Font, letter rune) glyph {
 	key := glyphKey{font: f, letter: letter}
 	if cached, ok := glyphs.Load(key); ok {
@@ -56,9 +55,14 @@ func glyphOf(f *sfnt.Font, letter rune) glyph {
 	// Errors need no handling: a failed look-up gives glyph 0, the box, and a failed load no outline.
 	g := glyph{font: f}
 	g.index, _ = f.GlyphIndex(nil, letter)
+	for _, fallback := range fallbacks {
+		if g.index == 0 {
+			g.font = fallback()
+			g.index, _ = g.font.GlyphIndex(nil, letter)
+		}
+	}
 	if g.index == 0 {
-		g.font = fallbackFont()
-		g.index, _ = g.font.GlyphIndex(nil, letter)
+		g.font = f
 	}
 	g.outline, _ = g.font.LoadGlyph(nil, g.index, em, nil)
 	g.advance, _ = g.font.GlyphAdvance(nil, g.index, em, xfont.HintingNone)
@@ -67,6 +71,27 @@ func glyphOf(f *sfnt.Font, letter rune) glyph {
 	}
 	glyphs.Store(key, g)
 	return g
+}
+
+// asAccentOn returns a combining mark, moved so that from the same start as its letter it is
+// centred on that letter and clears it. Fonts keep such positions in tables that sfnt does not read.
+func (g glyph) asAccentOn(letter glyph) glyph {
+	const gap = em / 16
+	own := g.outline.Bounds()
+	base := letter.outline.Bounds()
+	shift := fixed.Point26_6{X: (base.Min.X + base.Max.X - own.Min.X - own.Max.X) / 2}
+	// y runs downwards. A mark that crosses its letter or hangs below it keeps its height.
+	if own.Max.Y < -em/2 {
+		shift.Y = min(0, base.Min.Y-gap-own.Max.Y)
+	}
+	moved := glyph{font: g.font, index: g.index}
+	for _, segment := range g.outline {
+		for i, arg := range segment.Args {
+			segment.Args[i] = arg.Add(shift)
+		}
+		moved.outline = append(moved.outline, segment)
+	}
+	return moved
 }
 
 // typeset calls place, unless it is nil, with each glyph of a line and its distance from the
@@ -78,6 +103,12 @@ func typeset(face font.Face, line string, place func(g glyph, offset vg.Length))
 	var previous glyph
 	for _, letter := range printable(line) {
 		g := glyphOf(face.Face, letter)
+		if unicode.Is(unicode.Mn, letter) && g.index != 0 {
+			if place != nil {
+				place(g.asAccentOn(previous), pen-vg.Length(previous.advance)*unit)
+			}
+			continue
+		}
 		if g.font == previous.font {
 			// A pair that has no kerning gives an error and 0.
 			kerning, _ := g.font.Kern(&buffer, previous.index, g.index, em/64, xfont.HintingNone)

@@ -60,7 +60,7 @@ func TestSVGHasEveryLabelAsText(t *testing.T) {
 func TestMathematicalSignsHaveShapesOfTheirOwn(t *testing.T) {
 	for _, format := range []string{"png", "pdf"} {
 		var seen [][]byte
-		for _, sign := range " \u0378⟨⟩⁻₁‖√−σ" {
+		for _, sign := range " \u0378⟨⟩⁻₁‖√−σ𝒳𝓗ℍ" {
 			f := figureOf(scene.Panel{Width: 60, Height: 30, Title: string(sign), Image: image.Rectangle{}})
 			dots := look(t, f, format).Pix
 			if slices.ContainsFunc(seen, func(other []byte) bool { return bytes.Equal(other, dots) }) {
@@ -246,7 +246,9 @@ func TestCubeIsLegibleFromEverySide(t *testing.T) {
 	for yaw := -180; yaw < 180; yaw += 15 {
 		for _, pitch := range []int{-90, -40, 0, 5, 17, 45, 80, 90} {
 			texts := requireLegible(t, cubePanel(float64(yaw)*math.Pi/180, float64(pitch)*math.Pi/180))
-			if t.Failed() || !strings.Contains(texts, "second third") || !strings.Contains(texts, "−100") {
+			// An axis that points at the viewer has no length, and so no name.
+			named := strings.Contains(texts, "third")
+			if t.Failed() || named != (pitch > -90 && pitch < 90) || !strings.Contains(texts, "−100") {
 				t.Fatalf("at a yaw of %d° and a pitch of %d° the texts are %s", yaw, pitch, texts)
 			}
 		}
@@ -296,4 +298,62 @@ func TestCrowdedPanelGrowsToHoldItsData(t *testing.T) {
 		t.Errorf("the area within the axes is %v", area)
 	}
 	requireTexts(t, svgTexts(t, f), "series 4", "and 35 more")
+}
+
+func TestAnAccentStandsOverItsLetter(t *testing.T) {
+	inked := func(text string) image.Rectangle {
+		label := layer(scene.Label, scene.Style{Fill: red}, path(5, 5))
+		label.Text = text
+		f := figureOf(creamPanel(label))
+		f.Font.Size = 36
+		return extent(look(t, f, "png"), red)
+	}
+	const circumflex = "\u0302"
+	for _, letter := range []string{"R", "f", "x", "σ", "ℜ"} {
+		bare := inked(letter)
+		accented := inked(letter + circumflex)
+		rise := bare.Min.Y - accented.Min.Y
+		shift := (accented.Min.X + accented.Max.X - bare.Min.X - bare.Max.X) / 2
+		if rise < 4*zoom || max(shift, -shift) > zoom {
+			t.Errorf("%s covers %v, and with its accent %v", letter, bare, accented)
+		}
+	}
+}
+
+func TestASerifFileNamesOtherSerifs(t *testing.T) {
+	f := figureOf(creamPanel())
+	f.Font.Family = scene.Serif
+	file, err := picture.SVG(f)
+	check(t, err)
+	if bytes.Count(file, []byte("<text")) != bytes.Count(file, []byte("'Times New Roman',Times,serif")) {
+		t.Errorf("some text has no serif to fall back on:\n%s", file)
+	}
+}
+
+func TestAKeyShowsBothItsLineAndItsMarker(t *testing.T) {
+	panel := creamPanel()
+	panel.Legend = []scene.Entry{{
+		Name:  "error",
+		Kind:  scene.Points,
+		Style: scene.Style{Fill: red, Size: 9},
+		Line:  &scene.Style{Stroke: blue, Width: 2},
+	}}
+	img := look(t, figureOf(panel), "png")
+	marker := extent(img, red)
+	line := extent(img, blue)
+	if marker.Empty() || line.Min.X >= marker.Min.X || line.Max.X <= marker.Max.X {
+		t.Errorf("the marker covers %v, and the line %v", marker, line)
+	}
+}
+
+func TestABottomLegendStandsCloseToAnUnnamedAxis(t *testing.T) {
+	panel := creamPanel()
+	panel.X.Label = ""
+	panel.LegendPlace = scene.Bottom
+	panel.Legend = []scene.Entry{{Name: "patch", Kind: scene.Area, Style: scene.Style{Fill: red}}}
+	img := look(t, figureOf(panel), "png")
+	gap := (extent(img, red).Min.Y - extent(img, cream).Max.Y) / zoom
+	if gap < 20 || gap > 32 { // the ticks' labels take 18 pixels
+		t.Errorf("the key is %d pixels below the axes", gap)
+	}
 }

@@ -157,6 +157,9 @@ func (k key) Thumbnail(c *draw.Canvas) {
 	icon := draw.Canvas{Canvas: repaired(c), Rectangle: c.Rectangle}
 	switch k.Kind {
 	case scene.Points:
+		if k.Line != nil {
+			key{Kind: scene.Line, Style: *k.Line}.Thumbnail(c)
+		}
 		icon.DrawGlyph(glyphStyle(k.Style), icon.Center())
 	case scene.Area, scene.Bars:
 		patch := k.Style

@@ -168,7 +168,11 @@ func (t theme) fit(p plot.Plot, size, area vg.Point) *plot.Plot {
 		// The library keeps no room under the label. So the legend's room is added to the
 		// padding above the label, and the label is raised by as much.
 		room := t.legendHeight()
-		p.X.Label.Text = cmp.Or(p.X.Label.Text, " ") // an empty label would get no padding
+		if p.X.Label.Text == "" {
+			// An empty label would get no padding. A space stands in, and lends the legend its line.
+			p.X.Label.Text = " "
+			room -= p.X.Label.TextStyle.Height(" ")
+		}
 		p.X.Label.Padding = 2*pixel + room
 		p.X.Label.TextStyle.YAlign = text.YAlignment(room / p.X.Label.TextStyle.Height(p.X.Label.Text))
 	}

@@ -6,6 +6,7 @@ import "github.com/kernelbook/kernelbook/display/internal/geom"
 type Layer struct {
 	Kind  Kind
 	Name  string // its entry in the legend; "" for none
+	Owner string // another entry, with which it is hidden too; "" for none
 	Style Style
 	Paths [][]geom.Point // what they mean depends on the kind
 	Tips  []string       // what pointing shows, on one or more lines; see the kinds

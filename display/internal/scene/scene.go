@@ -121,4 +121,5 @@ type Entry struct {
 	Name  string
 	Kind  Kind // Line, Points or Area: its key is a stroke, a marker or a patch
 	Style Style
+	Line  *Style // of a stroke behind the marker; nil for none
 }

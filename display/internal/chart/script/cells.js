@@ -105,3 +105,14 @@ export const cellTip = (layout, cells, at) => {
   const text = value === null ? cells.labels?.[n] || 'no value' : formatNumber(value, Math.abs(value) * 1e-14);
   return [cells.rowNames?.[row], cells.colNames?.[col], text].filter(Boolean).join('\n');
 };
+
+/**
+ * Returns the pixel in the middle of each cell, row by row.
+ * @type {(layout: Layout, cells: Cells) => Point[][]}
+ */
+export const cellCentres = (layout, { rows, cols }) => {
+  const box = cellBox(layout);
+  return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => (
+    [box.x + (col + 0.5) * box.width / cols, box.y + (row + 0.5) * box.height / rows]
+  )));
+};

@@ -110,14 +110,17 @@ const cubeLabels = (d, plot, project) => {
   };
 
   const edges = [0, 1, 2].map(axis => labelledEdge(axis, project));
+  const lengths = edges.map(({ at }) => Math.hypot(at(1)[0] - at(-1)[0], at(1)[1] - at(-1)[1]));
   edges.forEach(({ at, out }, i) => {
+    // An axis that points at the viewer has no name.
+    if (lengths[i] < 2) return;
     const tickWidth = largest(axes[i].ticks?.map(tick => textWidth(tick.label, font)) ?? []);
     const gap = 9 + Math.abs(out[0]) * tickWidth + Math.abs(out[1]) * font.size;
     const name = shorten(axes[i].label ?? '', 0.4 * plot.width, font, nameScale);
     [0, 0.5, -0.5, 1, -1].some(value => place(name, at(value), out, gap, true));
   });
   edges.forEach(({ at, out }, i) => {
-    const isEndOn = Math.hypot(at(1)[0] - at(-1)[0], at(1)[1] - at(-1)[1]) < 2 * font.size;
+    const isEndOn = lengths[i] < 2 * font.size;
     if (!isEndOn) axes[i].ticks?.forEach(tick => place(tick.label, at(tick.value), out, 4, false));
   });
   return placed.map(label => label.shape);

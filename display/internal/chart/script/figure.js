@@ -56,7 +56,7 @@ const hintFor = (panels, usesKeys) => {
   const touch = matchMedia('(pointer: coarse)').matches;
   const plot = touch ? 'Pinch to zoom, and tap for a value.' : 'Click or hold Ctrl, and scroll to zoom. Drag to pan.';
   if (!kinds.includes('plot') && !kinds.includes('cube')) return '';
-  if (usesKeys) return 'Keys: + − zoom, arrows move, 1–9 hide, r reset, s save.';
+  if (usesKeys) return 'Keys: + − zoom, arrows move, Shift+arrows read, 1–9 hide, r reset, s save.';
   return [kinds.includes('plot') ? plot : '', kinds.includes('cube') ? 'Drag the box to turn it.' : ''].join(' ');
 };
 

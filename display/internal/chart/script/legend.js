@@ -5,22 +5,28 @@ const keyWidth = 18;
 const keyHeight = 12;
 const entryGap = 10;
 
-/** The markers as SVG paths, 9 pixels wide in the middle of a key, in the order of scene.Symbol. */
+/** The markers as SVG paths, 9 pixels wide in the middle of a key, in the order of scene.Symbol. All run clockwise. */
 const keyMarkers = [
   'M4.5 6A4.5 4.5 0 1 1 13.5 6A4.5 4.5 0 1 1 4.5 6Z',
   'M9 1.5L13.5 10.5H4.5Z',
   'M5 2H13V10H5Z',
   'M9 1L14 6L9 11L4 6Z',
-  'M9 10.5L13.5 1.5H4.5Z',
+  'M9 10.5L4.5 1.5H13.5Z',
 ];
 
 /** @type {(entry: Entry, dark: number) => Options} */
-const keyOf = ({ kind, style }, dark) => {
+const keyOf = ({ kind, style, line }, dark) => {
   // ECharts scales a path to fill the key, so two moves mark the key's corners.
   const corners = `path://M0 0M${keyWidth} ${keyHeight}`;
   if (kind === 'line') {
     const path = style.dash ? 'M0 5H7V7H0ZM11 5H18V7H11Z' : 'M0 5H18V7H0Z';
     return { icon: corners + path, itemStyle: { color: style.stroke[dark], borderWidth: 0, opacity: 1 } };
+  }
+  if (line) {
+    // A key has one colour, so the marker does without its rim.
+    const path = line.dash ? 'M0 5H3V7H0ZM15 5H18V7H15Z' : 'M0 5H18V7H0Z';
+    const itemStyle = { color: style.fill[dark], borderWidth: 0, opacity: 1 };
+    return { icon: corners + path + keyMarkers[style.symbol], itemStyle };
   }
   const borderWidth = Math.min(style.width, 1.5);
   return {

@@ -107,6 +107,7 @@ const seriesOption = (d, layout, given, index) => {
    * @type {(color: string | undefined, own: Colors) => string | undefined}
    */
   const themed = (color, own) => color === own[0] ? own[d.dark] : color;
+  if (layer.owner && d.state.hidden.has(layer.owner)) series.data = [];
   if (given.type === 'line') {
     const color = themed(given.lineStyle?.color, style.stroke);
     series.lineStyle = { type: style.dash, join: 'round', ...given.lineStyle, color };

@@ -4,10 +4,10 @@ import { onGestures } from './gestures.js';
 import { layOut, movedWindows } from './layout.js';
 import { legendNames } from './legend.js';
 import { panelOptions } from './options.js';
-import { probe } from './probe.js';
+import { probe, stops } from './probe.js';
 import { inBox } from './shapes.js';
 import { valueAt } from './ticks.js';
-import { clamp, newState, savePicture } from './util.js';
+import { addElement, clamp, newState, savePicture } from './util.js';
 
 /** @type {(chart: Chart, text: string, at: Point) => void} */
 const showTip = (chart, text, [x, y]) => {
@@ -15,6 +15,19 @@ const showTip = (chart, text, [x, y]) => {
   const content = document.createElement('div');
   content.textContent = text;
   chart.dispatchAction({ type: 'showTip', x, y, tooltip: { formatter: () => content } });
+};
+
+/**
+ * Adds the ring round the value that the keys have reached. Its text is only for screen readers.
+ * @type {(parent: HTMLElement) => HTMLElement}
+ */
+const addCursor = parent => {
+  const cursor = addElement('div', parent);
+  cursor.setAttribute('role', 'status');
+  parent.style.position = 'relative';
+  cursor.style.cssText = 'position:absolute;top:9px;opacity:0;pointer-events:none;overflow:hidden;color:transparent;'
+    + 'box-sizing:border-box;width:18px;height:18px;margin:-9px;border:2px solid #3b8fd0;border-radius:50%';
+  return cursor;
 };
 
 /** @type {(chart: Chart, state: State, dark: number) => View} */
@@ -25,6 +38,12 @@ export const panelView = (chart, state, dark) => {
   let layout;
   let request = 0;
   let wasZoomed = false;
+  /**
+   * The value that the keys have reached: its series, and its place in that.
+   * @type {number[] | null}
+   */
+  let reached = null;
+  const cursor = addCursor(chart.getDom());
 
   const paint = () => {
     cancelAnimationFrame(request);
@@ -83,7 +102,20 @@ export const panelView = (chart, state, dark) => {
       state.range = end === 0 ? [clamp(lo + by, 0, hi), hi] : [lo, clamp(hi + by, lo, 1)];
       changed();
     },
+    read(along, across) {
+      const lists = stops(d, layout);
+      if (lists.length === 0) return;
+      const row = reached ? clamp(reached[0] + across, 0, lists.length - 1) : 0;
+      const column = reached ? clamp(reached[1] + along, 0, lists[row].length - 1) : 0;
+      const at = lists[row][column];
+      controls.point(at);
+      reached = [row, column];
+      cursor.textContent = probe(d, layout, at);
+      Object.assign(cursor.style, { left: `${at[0]}px`, top: `${at[1]}px`, opacity: 1 });
+    },
     point(at) {
+      reached = null;
+      cursor.style.opacity = '0';
       // A user who has set the tooltip's options gets ECharts' own behaviour.
       if (d.option.tooltip?.triggerOn !== 'none') return;
       const text = at && probe(d, layout, at);
@@ -100,6 +132,7 @@ export const panelView = (chart, state, dark) => {
   chart.on('legendselectchanged', ({ name, selected }) => {
     if (selected[name]) state.hidden.delete(name);
     else state.hidden.add(name);
+    if (Object.values(d.extras.layers).some(layer => layer.owner === name)) changed();
   });
   chart.on('datarangeselected', ({ selected }) => {
     if (!d.extras.scale || !Array.isArray(selected)) return;

@@ -1,8 +1,8 @@
 // Finds what to say about the place that is pointed at.
-import { cellTip } from './cells.js';
+import { cellCentres, cellTip } from './cells.js';
 import { projector } from './cube.js';
 import { shareAt, toPixel } from './layout.js';
-import { rectangle } from './shapes.js';
+import { inBox, rectangle } from './shapes.js';
 import { formatNumber, shareOf, valueAt } from './ticks.js';
 import { clamp } from './util.js';
 
@@ -59,8 +59,12 @@ const covers = (polygons, [x, y]) => {
 /** How near, in pixels, the pointer must be to a marker or a line. Fills count as being this far away. */
 const pointingReach = 10;
 
-/** @type {(d: Drawing, layout: Layout, series: Options, at: Point) => Hit | undefined} */
-const probeSeries = (d, layout, series, at) => {
+/**
+ * Returns a series in pixels.
+ * @type {(d: Drawing, layout: Layout, series: Options) =>
+ *   { kind: string, layer: Layer, yAxis: number, points: Point[], paths: Point[][] }}
+ */
+const marksOf = (d, layout, series) => {
   const layer = d.extras.layers[series.id];
   const yAxis = Math.min(1 + (series.yAxisIndex ?? 0), layout.axes.length - 1);
   /** @type {(point: Point) => Point} */
@@ -68,10 +72,17 @@ const probeSeries = (d, layout, series, at) => {
   /** @type {Point[]} */
   const points = (series.data ?? []).map((/** @type {Options} */ item) => place(item?.value ?? item ?? []));
   const paths = layer?.paths.map(path => path.map(place)) ?? [];
+  const kind = layer?.kind ?? (series.type === 'line' ? 'line' : 'points');
+  return { kind, layer, yAxis, points, paths };
+};
+
+/** @type {(d: Drawing, layout: Layout, series: Options, at: Point) => Hit | undefined} */
+const probeSeries = (d, layout, series, at) => {
+  const { kind, layer, yAxis, points, paths } = marksOf(d, layout, series);
   /** @type {(point: Point) => string} */
   const valueText = point => [series.name, coordinates(layout, point, yAxis)].filter(Boolean).join('\n');
 
-  switch (layer?.kind ?? (series.type === 'line' ? 'line' : 'points')) {
+  switch (kind) {
     case 'points': {
       if (layer ? !layer.tips : d.extras.cube) return undefined;
       const distances = points.map(([x, y]) => Math.hypot(x - at[0], y - at[1]));
@@ -110,4 +121,24 @@ export const probe = (d, layout, at) => {
     if (hit && hit.distance <= best.distance) best = hit;
   }
   return best.text;
+};
+
+/**
+ * Returns the pixels at which the keys read values: a list, from left to right, for each series or row of cells.
+ * @type {(d: Drawing, layout: Layout) => Point[][]}
+ */
+export const stops = (d, layout) => {
+  /** @type {(series: Options) => Point[][]} */
+  const listsOf = series => {
+    const { kind, layer, points, paths } = marksOf(d, layout, series);
+    if (kind === 'line' || kind === 'points' && (!layer || layer.tips)) return [points];
+    if (kind === 'bars') return [paths.map(([from, to]) => [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2])];
+    return layer.cells ? cellCentres(layout, layer.cells) : [];
+  };
+  /** @type {Options[]} */
+  const series = d.option.series ?? [];
+  return series.filter(s => !d.state.hidden.has(s.name))
+    .flatMap(listsOf)
+    .map(list => list.filter(at => inBox(layout.plot, at)).sort((a, b) => a[0] - b[0]))
+    .filter(list => list.length > 0);
 };

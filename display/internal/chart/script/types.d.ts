@@ -10,7 +10,7 @@ interface Box { x: number; y: number; width: number; height: number }
 interface Font { family: string; size: number }
 interface Tick { value: number; label: string }
 interface Style { fill: Colors; stroke: Colors; width: number; dash?: number[]; symbol: number; size: number }
-interface Entry { name: string; kind: string; style: Style }
+interface Entry { name: string; kind: string; style: Style; line?: Style }
 interface Scale { lo: number; hi: number; ramp: Colors[] }
 interface Cube { plane: Point[]; planeStyle: Style; yaw: number; pitch: number }
 
@@ -25,6 +25,7 @@ interface Cells {
 
 interface Layer {
   kind: string; style: Style; paths: Point[][]; tips?: string[]; text?: string; cells?: Cells; side?: Point;
+  owner?: string;
 }
 
 interface Extras {
@@ -89,6 +90,8 @@ interface Controls {
   toggle(index: number): void;
   moveRange(end: number, by: number): void;
   point(at: Point | null): void;
+  /** Reads the next value along a series, or moves to another series. */
+  read(along: number, across: number): void;
   reset(): void;
   save(): void;
 }

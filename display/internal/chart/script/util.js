@@ -96,10 +96,11 @@ export const savePicture = (chart, backgroundColor) => {
 export const onKeys = (element, actions, signal) => {
   element.addEventListener('keydown', event => {
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
-    if (!isShortcut && Object.hasOwn(actions, event.key)) {
+    const key = event.shiftKey && event.key.startsWith('Arrow') ? `Shift+${event.key}` : event.key;
+    if (!isShortcut && Object.hasOwn(actions, key)) {
       event.preventDefault();
       event.stopPropagation();
-      actions[event.key]();
+      actions[key]();
     }
   }, { signal });
 };
