@@ -126,7 +126,8 @@ func (s *side) markClasses(sorted []int, nameOf map[int]string) {
 			continue
 		}
 		middle := s.axis.Min + float64(from+to)/2
-		s.axis.Ticks = append(s.axis.Ticks, scene.Tick{Value: middle, Label: nameOf[sorted[from]]})
+		tick := scene.Tick{Value: middle, Label: nameOf[sorted[from]], Reach: float64(to-from) / 2}
+		s.axis.Ticks = append(s.axis.Ticks, tick)
 		if to < len(sorted) {
 			s.cuts = append(s.cuts, s.axis.Min+float64(to))
 		}

@@ -45,6 +45,7 @@ type axis struct {
 type tick struct {
 	Value float64 `json:"value"`
 	Label string  `json:"label"`
+	Reach float64 `json:"reach,omitempty"`
 }
 
 type style struct {
@@ -138,7 +139,7 @@ func newAxis(a scene.Axis) axis {
 		out.Ticks = []tick{}
 	}
 	for _, t := range a.Ticks {
-		out.Ticks = append(out.Ticks, tick{Value: t.Value, Label: t.Label})
+		out.Ticks = append(out.Ticks, tick(t))
 	}
 	return out
 }

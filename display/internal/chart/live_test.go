@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,18 @@ func TestMarksAndValues(t *testing.T) {
 		b.await("colorAt(0, inPlot(0, 0.25, 0.75))", nothing)
 		b.hover(b.find("inPlot(0, 0.5, 0.75)").plus(0, 3))
 		b.until(`/^line\nx: (4.9|5).*\ny: 2.[45]/.test(tip())`)
+	})
+	b.run("away from the marks, the value is that of the nearest line", func(b tab) {
+		b.show(marked())
+		b.hover(b.find("inPlot(0, 0.8, 0.1)"))
+		b.until(`/^line\nx: (7.9|8).*\ny: (3.9|4)/.test(tip())`)
+		b.press(".kb-chart", "2")
+		b.hover(b.find("inPlot(0, 0.7, 0.1)"))
+		b.until(`/^pointer\nx: (6.9|7).*\ny: (8.9|9)/.test(tip())`)
+	})
+	b.run("a short axis has two ticks", func(b tab) {
+		b.show(display.Plot("", "").Points("", vec{0}, vec{15}).XRange(-3.6, 4.2).YRange(10, 20).Size(200, 200))
+		b.until("texts(0).includes('−2') && texts(0).includes('2')")
 	})
 	b.run("a logarithmic axis zooms among tiny values", func(b tab) {
 		b.show(display.Plot("x", "y").Points("", vec{5}, vec{1e-12}).LogY().
@@ -152,6 +165,20 @@ func TestGestures(t *testing.T) {
 		b.doubleClick(b.find("inPlot(0, 0.5, 0.5)"))
 		b.await("checksum(0)", before)
 	})
+	b.run("a zoomed matrix keeps its classes' names, and gains numbers", func(b tab) {
+		y := append(make([]int, 30), slices.Repeat([]int{1}, 30)...)
+		b.show(display.Matrix(mat.NewDense(60, 60, slices.Repeat(vec{0.123}, 3600))).ByClass(y).Names("left", "right"))
+		b.press(".kb-chart", "++++++")
+		b.await("texts(0).filter(text => text === 'left' || text === 'right').length", "4")
+		b.until("texts(0).filter(text => text === '0.123').length > 20")
+	})
+	b.run("no letter reaches the page, and Escape lets go", func(b tab) {
+		b.show(display.Slider("a", vec{1, 2}, func(float64) display.Figure { return marked() }))
+		b.eval("addEventListener('keydown', event => event.key.length === 1 && errors.push(event.key))")
+		b.press("input", "rx")
+		b.press(".kb-chart", "ddxR"+kb.Escape)
+		b.await("document.activeElement.tagName", "BODY")
+	})
 	b.run("a cube seen from above has no z", func(b tab) {
 		b.show(lift.Axes("a", "b", "c").View(0, 90))
 		b.await("texts(0).filter(text => /^[abc]$/.test(text))", "a,b")
@@ -182,8 +209,10 @@ func TestGestures(t *testing.T) {
 		middle := b.find("inPlot(0, 0.5, 0.5)")
 		b.swipe([]place{middle.plus(-40, 0), middle.plus(40, 0)}, []place{{x: -6}, {x: 6}})
 		b.until("!texts(0).includes('10') && texts(0).includes('5.0')")
+		zoomed := b.eval("checksum(0)")
 		b.swipe([]place{middle}, []place{{y: -10}})
 		b.until("scrollY > 0")
+		b.await("checksum(0)", zoomed)
 	})
 }
 
@@ -235,6 +264,14 @@ func TestInANotebook(t *testing.T) {
 		b.eval("one('main').hidden = true, document.body.dataset.jpThemeLight = 'false', " +
 			"queueMicrotask(() => one('main').hidden = false)")
 		b.await(ink, "#e8eaed")
+	})
+	b.run("text grows in Presentation Mode", func(b tab) {
+		const size = "textElements(0).find(e => e.style.text === 'Title').style.fontSize"
+		b.load(notebook(b.T), true)
+		b.until("!shown('#picture')")
+		b.await(size, "14")
+		b.eval("one('main').className = 'jp-mod-presentationMode', one('main').style.width = '900px'")
+		b.await(size, "21")
 	})
 	b.run("a cell that comes back is as it was left", func(b tab) {
 		b.load(notebook(b.T), true)

@@ -90,6 +90,7 @@ type Axis struct {
 type Tick struct {
 	Value float64
 	Label string
+	Reach float64 // unless 0, the label names all that lies within so much of the value
 }
 
 // RoundStep returns 1, 2 or 5 times a power of ten, near the given step between ticks or levels.

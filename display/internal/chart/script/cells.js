@@ -2,7 +2,7 @@
 // which is slow and leaves seams.
 import { scaleAxis } from './colorbar.js';
 import { shareAt, toPixel } from './layout.js';
-import { textShape } from './shapes.js';
+import { inBox, textShape } from './shapes.js';
 import { formatNumber, shareOf, valueAt } from './ticks.js';
 import { clamp, largest, textStyle, textWidth } from './util.js';
 
@@ -47,27 +47,29 @@ const cellBox = layout => {
 };
 
 /** @type {(d: Drawing, layout: Layout, cells: Cells, pixels: ImageData) => Options[]} */
-const cellLabels = (d, layout, { rows, cols, labels = [] }, pixels) => {
+const cellLabels = (d, layout, { rows, cols, values, labels }, pixels) => {
   const { font } = d.extras;
-  const { plot } = layout;
   const box = cellBox(layout);
   const width = box.width / cols;
   const height = box.height / rows;
-  if (height < 11) return [];
-  const widest = largest(labels.map(label => textWidth(label, font)));
+  // A matrix whose numbers do not fit comes without labels. A zoom may make room for them.
+  const isZoomed = d.state.windows.some(Boolean);
+  if (height < 11 || !labels && !isZoomed) return [];
+  const visible = cellCentres(layout, { rows, cols, values }).flat().flatMap((at, n) => {
+    if (!inBox(layout.plot, at)) return [];
+    const value = values[n];
+    return { at, n, label: labels?.[n] ?? (value === null ? '' : formatNumber(value, Math.abs(value) / 100)) };
+  });
+  const widest = largest(visible.map(({ label }) => textWidth(label, font)));
   const scale = Math.min(1, (width - 4) / widest, (height - 2) / font.size);
   if (scale * font.size < Math.min(9, font.size)) return [];
 
-  return labels.flatMap((label, n) => {
-    const x = box.x + (n % cols + 0.5) * width;
-    const y = box.y + (Math.floor(n / cols) + 0.5) * height;
-    const isOutside = x < plot.x || x > plot.x + plot.width || y < plot.y || y > plot.y + plot.height;
-    if (isOutside) return [];
+  return visible.map(({ at, n, label }) => {
     // This is scene.Color's Contrast.
     const [red, green, blue, alpha] = [...pixels.data.subarray(4 * n, 4 * n + 4)].map(v => (v / 255) ** 2.2);
     const look = textStyle(d, 'ink', scale);
     if (alpha === 1) look.color = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 ? '#111' : '#fff';
-    return [textShape(label, [x, y], look)];
+    return textShape(label, at, look);
   });
 };
 

@@ -4,7 +4,7 @@ import { findPicture, isDark, loadECharts, watchHost, whileAttached } from './ho
 import { headHeight } from './layout.js';
 import { panelView } from './panel.js';
 import { fitRow } from './rows.js';
-import { addElement, largest, newState } from './util.js';
+import { addElement, largest, merge, newState } from './util.js';
 
 /**
  * A slot is a place in a figure, which each frame of a slider fills in turn.
@@ -50,6 +50,13 @@ const kindOf = ({ option }) => {
   return option.kernelbook.cube ? 'cube' : 'plot';
 };
 
+/** @type {(panel: PanelData, scale: number) => PanelData} */
+const withTextScaled = (panel, scale) => {
+  const font = panel.option?.kernelbook?.font;
+  if (!font) return panel;
+  return { ...panel, option: merge(panel.option ?? {}, { kernelbook: { font: { size: font.size * scale } } }) };
+};
+
 /** @type {(panels: PanelData[], usesKeys: boolean) => string} */
 const hintFor = (panels, usesKeys) => {
   const kinds = panels.map(kindOf);
@@ -87,7 +94,10 @@ const newFigure = (root, data, echarts, redraw) => {
   let room = 0;
   let drawn = '';
   const live = addElement('div', root, 'kb-live');
-  live.style.font = `${data.font.size}px/1.35 ${data.font.family}`;
+  // JupyterLab would take a letter for a command, and might delete the cell.
+  live.onkeydown = event => {
+    if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+  };
   live.setAttribute('role', 'figure');
   live.setAttribute('aria-label', data.description);
   const showSetting = data.frames.length < 2 ? undefined : addSlider(live, data, chosen => {
@@ -170,13 +180,15 @@ const newFigure = (root, data, echarts, redraw) => {
     // A hidden figure has no width, and JupyterLab hides everything for a moment as it switches themes.
     room = root.clientWidth || room;
     const theme = Number(isDark(data.ownPage));
-    const wanted = [index, room, theme].join();
+    const textScale = root.closest('.jp-mod-presentationMode') ? 1.5 : 1;
+    const wanted = [index, room, theme, textScale].join();
     if (room < 50 || wanted === drawn) return;
     if (theme !== dark) release();
     dark = theme;
     drawn = wanted;
 
     const frame = data.frames[index];
+    live.style.font = `${data.font.size * textScale}px/1.35 ${data.font.family}`;
     live.style.setProperty('--kb-ink', data.theme.ink[dark]);
     live.style.setProperty('--kb-muted', data.theme.muted[dark]);
     title.textContent = frame.title;
@@ -186,7 +198,8 @@ const newFigure = (root, data, echarts, redraw) => {
     slots.forEach((row, r) => row.forEach((slot, i) => {
       slot.element.hidden = !frame.rows[r]?.[i];
     }));
-    const width = largest(frame.rows.map(drawRow));
+    const rows = frame.rows.map(row => row.map(panel => withTextScaled(panel, textScale)));
+    const width = largest(rows.map(drawRow));
     title.style.maxWidth = `${width}px`;
     caption.style.maxWidth = `${Math.max(width, 400) - 16}px`;
     root.dataset.chart = 'drawn';

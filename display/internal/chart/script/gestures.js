@@ -39,6 +39,10 @@ const onPointers = (element, controls, signal) => {
     // A click may wobble a little, and must still reach a legend that lies within the plot.
     const isDragging = element.hasPointerCapture(event.pointerId);
     if (!isDragging && Math.hypot(at[0] - from[0], at[1] - from[1]) < 4) return;
+    // An upright swipe belongs to the page, unless the chart has taken all touches for itself.
+    const isUpright = Math.abs(at[1] - from[1]) > Math.abs(at[0] - from[0]);
+    const mayScroll = event.pointerType === 'touch' && getComputedStyle(element).touchAction !== 'none';
+    if (!isDragging && pressed.size === 1 && isUpright && mayScroll) return;
     element.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, at);
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
@@ -60,7 +64,10 @@ const onPointers = (element, controls, signal) => {
     // A finger leaves as it lifts, and the value that it asked for should stay.
     if (event.pointerType !== 'touch') controls.point(null);
   }, options);
-  element.addEventListener('blur', () => controls.point(null), options);
+  element.addEventListener('blur', () => {
+    clicked = false;
+    controls.point(null);
+  }, options);
   element.addEventListener('touchmove', event => {
     if (pressed.size > 1 && event.cancelable) event.preventDefault();
   }, options);
@@ -99,6 +106,7 @@ export const onGestures = (element, controls, signal) => {
     ']': () => controls.moveRange(0, 0.05),
     '{': () => controls.moveRange(1, -0.05),
     '}': () => controls.moveRange(1, 0.05),
+    Escape: () => element.blur(),
     r: controls.reset,
     s: controls.save,
   }, signal);

@@ -110,14 +110,29 @@ const probeSeries = (d, layout, series, at) => {
 };
 
 /**
- * Returns the text for a pixel: that of the nearest and topmost mark, or else its coordinates.
+ * Returns the value of a line straight above or below a pixel. It comes after any mark at the pixel itself.
+ * @type {(d: Drawing, layout: Layout, series: Options, at: Point) => Hit | undefined}
+ */
+const probeUpright = (d, layout, series, [x, y]) => {
+  const { kind, yAxis, points } = marksOf(d, layout, series);
+  const end = points.findIndex((point, i) => i > 0 && (points[i - 1][0] - x) * (point[0] - x) <= 0);
+  if (kind !== 'line' || end < 0) return undefined;
+  const [[x0, y0], [x1, y1]] = points.slice(end - 1);
+  const height = y0 + (y1 - y0) * ((x - x0) / (x1 - x0) || 0);
+  const text = [series.name, coordinates(layout, [x, height], yAxis)].filter(Boolean).join('\n');
+  return { distance: 2 * pointingReach + Math.abs(height - y), text };
+};
+
+/**
+ * Returns the text for a pixel: that of the nearest and topmost mark, or else the pointer's own place.
  * @type {(d: Drawing, layout: Layout, at: Point) => string}
  */
 export const probe = (d, layout, at) => {
   /** @type {Hit} */
-  let best = { distance: Infinity, text: d.extras.cube ? '' : coordinates(layout, at) };
+  let best = { distance: Infinity, text: d.extras.cube ? '' : `pointer\n${coordinates(layout, at)}` };
   for (const series of d.option.series ?? []) {
-    const hit = d.state.hidden.has(series.name) ? undefined : probeSeries(d, layout, series, at);
+    if (d.state.hidden.has(series.name)) continue;
+    const hit = probeSeries(d, layout, series, at) ?? probeUpright(d, layout, series, at);
     if (hit && hit.distance <= best.distance) best = hit;
   }
   return best.text;

@@ -77,13 +77,28 @@ const logTicks = (axis, count) => {
 };
 
 /**
+ * Moves a tick that names a stretch of the axis to the middle of what is visible of it.
+ * @type {(tick: Tick, axis: Axis) => Tick}
+ */
+const followView = (tick, axis) => {
+  const lo = Math.max(tick.value - (tick.reach ?? 0), axis.min);
+  const hi = Math.min(tick.value + (tick.reach ?? 0), axis.max);
+  return lo < hi ? { value: (lo + hi) / 2, label: tick.label } : tick;
+};
+
+/**
  * Returns the ticks within an axis: its own, or else about count of them at round numbers.
  * @type {(axis: Axis, count: number) => Tick[]}
  */
 export const ticksOf = (axis, count) => {
   if (axis.hidden) return [];
-  const ticks = axis.ticks ?? (axis.log ? logTicks : evenTicks)(axis, clamp(count, 2.5, 10));
-  return ticks.filter(tick => tick.value >= axis.min && tick.value <= axis.max);
+  /** @type {(ticks: Tick[]) => Tick[]} */
+  const within = ticks => ticks.filter(tick => tick.value >= axis.min && tick.value <= axis.max);
+  if (axis.ticks) return within(axis.ticks.map(tick => followView(tick, axis)));
+  const roundTicks = axis.log ? logTicks : evenTicks;
+  const ticks = within(roundTicks(axis, clamp(count, 2.5, 10)));
+  // One tick gives no scale.
+  return ticks.length > 1 ? ticks : within(roundTicks(axis, 5));
 };
 
 /**

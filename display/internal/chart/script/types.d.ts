@@ -8,7 +8,7 @@ type Theme = Record<'paper' | 'ink' | 'muted' | 'frame' | 'rule', Colors>;
 
 interface Box { x: number; y: number; width: number; height: number }
 interface Font { family: string; size: number }
-interface Tick { value: number; label: string }
+interface Tick { value: number; label: string; reach?: number }
 interface Style { fill: Colors; stroke: Colors; width: number; dash?: number[]; symbol: number; size: number }
 interface Entry { name: string; kind: string; style: Style; line?: Style }
 interface Scale { lo: number; hi: number; ramp: Colors[] }
