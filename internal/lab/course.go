@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,16 +44,29 @@ func Course() (root string, paths []string, err error) {
 	return root, paths, nil
 }
 
-// findClone returns the way up to the clone that the current folder is in, or ".".
+// findClone returns the relative path of the clone that the current folder is in.
+// Outside a clone it returns "." and false.
 func findClone() (string, bool) {
-	here, _ := os.Getwd() // without it, no clone is found
-	for up := "."; here != filepath.Dir(here); here, up = filepath.Dir(here), filepath.Join(up, "..") {
-		mod, _ := os.ReadFile(filepath.Join(here, "go.mod"))
-		if bytes.HasPrefix(mod, []byte("module github.com/kernelbook/kernelbook\n")) {
+	dir, _ := os.Getwd() // without it, no clone is found
+	up := "."
+	for dir != filepath.Dir(dir) {
+		if isCloneRoot(dir) {
 			return up, true
 		}
+		dir = filepath.Dir(dir)
+		up = filepath.Join(up, "..")
 	}
 	return ".", false
+}
+
+// isCloneRoot reports whether dir holds the go.mod of this module, with any line ends.
+func isCloneRoot(dir string) bool {
+	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return false
+	}
+	words := strings.Fields(string(mod))
+	return len(words) >= 2 && words[0] == "module" && words[1] == "github.com/kernelbook/kernelbook"
 }
 
 // Locate returns the folder to serve and the notebook to open in it, for a folder, for
