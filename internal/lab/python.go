@@ -1,22 +1,12 @@
 package lab
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha512"
-	"encoding/base64"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strings"
-
-	"github.com/kernelbook/kernelbook/internal/assets"
-	"github.com/kernelbook/kernelbook/internal/simd"
-	"github.com/kernelbook/kernelbook/internal/source"
 )
 
 // The pinned Jupyter. files/constraints.txt pins all that PyPI's packages need;
@@ -26,85 +16,88 @@ var (
 	condaPackages = []string{"python=3.12", "jupyterlab=4.6", "nbclient=0.11", "nbconvert-core=7.17"}
 )
 
-// setUpPython installs Jupyter in a venv if it can, and otherwise with conda or its kin.
+// setUpPython installs Jupyter in a venv if it can, and otherwise with micromamba, mamba or conda.
 func (e *Env) setUpPython(ctx context.Context) error {
-	venv, conda := e.dir("venv", file("constraints.txt")), e.dir("conda", condaPackages...)
-	for _, dir := range []string{venv, conda} {
-		if e.python = filepath.Join(dir, "env", "bin", "python"); ready(dir) && exists(e.python) {
+	venvDir := e.dir("venv", file("constraints.txt"))
+	condaDir := e.dir("conda", condaPackages...)
+	for _, dir := range []string{venvDir, condaDir} {
+		if ready(dir) && exists(pythonIn(dir)) {
+			e.python = pythonIn(dir)
 			return nil
 		}
-		_ = os.Remove(filepath.Join(dir, readyMark)) // the Python that it was made from may be gone
+		// A venv links to the Python that made it. If that is gone, the venv must be made again.
+		_ = os.Remove(filepath.Join(dir, readyMark))
 	}
-	const usable = "import sys, venv, ensurepip; sys.exit(sys.version_info < (3, 11))"
-	if _, err := run(ctx, "", nil, "python3", "-c", usable); err == nil {
-		e.python = filepath.Join(venv, "env", "bin", "python")
-		return e.ensure(venv, "Installing JupyterLab from PyPI", func() error {
-			if err := writeFiles(venv, map[string]string{"constraints.txt": file("constraints.txt")}); err != nil {
-				return err
-			}
-			if _, err := run(ctx, venv, nil, "python3", "-m", "venv", "env"); err != nil {
-				return err
-			}
-			_, err := run(ctx, venv, nil, e.python, append([]string{"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input", "-c", "constraints.txt"}, pipPackages...)...)
-			return err
+
+	python, rejections := findPython(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if python != "" {
+		e.python = pythonIn(venvDir)
+		return e.ensure(venvDir, "Installing JupyterLab from PyPI", func() error {
+			return installWithPip(ctx, python, venvDir)
 		})
 	}
-	for _, program := range []string{"micromamba", "mamba", "conda"} {
-		if _, err := exec.LookPath(program); err == nil {
-			return e.ensure(conda, "Installing JupyterLab from conda-forge", func() error {
-				args := []string{"create", "--yes", "--prefix", filepath.Join(conda, "env"), "--override-channels", "--channel", "conda-forge"}
-				_, err := run(ctx, conda, nil, program, append(args, condaPackages...)...)
-				return err
-			})
-		}
+	conda := findConda()
+	if conda != "" {
+		e.python = pythonIn(condaDir)
+		return e.ensure(condaDir, "Installing JupyterLab from conda-forge", func() error {
+			return installWithConda(ctx, conda, condaDir)
+		})
 	}
-	return cmp.Or(ctx.Err(), errors.New("JupyterLab needs Python. Install Python 3.11 or later with its venv module "+
-		"(on Debian and Ubuntu, the package python3-venv), or else micromamba, mamba or conda, and start again"))
+
+	found := "No python3 is on the PATH."
+	if len(rejections) > 0 {
+		found = strings.Join(rejections, "\n")
+	}
+	return fmt.Errorf("JupyterLab needs Python. Install Python 3.%d or later with its venv module "+
+		"(on Debian and Ubuntu, the package python3-venv), or else micromamba, mamba or conda, "+
+		"and start again.\n%s", oldestPython, found)
 }
 
-// setUpAssets installs ECharts and KaTeX. If that cannot be done, pages use a CDN.
-func (e *Env) setUpAssets(ctx context.Context) error {
-	packages := []string{"echarts@" + assets.EChartsVersion, "katex@" + assets.KaTeXVersion}
-	dir := e.dir("assets", packages...)
-	if _, err := exec.LookPath("npm"); err != nil && !ready(dir) {
-		return nil
-	}
-	err := e.ensure(dir, "Installing ECharts and KaTeX", func() error {
-		args := []string{"install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"}
-		if _, err := run(ctx, dir, nil, "npm", append(args, packages...)...); err != nil {
-			return err
-		}
-		public, katex := filepath.Join(dir, "kernelbook"), filepath.Join(dir, "node_modules", "katex", "dist")
-		if err := os.CopyFS(filepath.Join(public, "fonts"), os.DirFS(filepath.Join(katex, "fonts"))); err != nil {
-			return err
-		}
-		for f, from := range map[assets.File]string{assets.ECharts: filepath.Join(dir, "node_modules", "echarts", "dist"), assets.KaTeX: katex, assets.KaTeXStyle: katex} {
-			data, err := os.ReadFile(filepath.Join(from, f.Name))
-			if sum := sha512.Sum384(data); err != nil || "sha384-"+base64.StdEncoding.EncodeToString(sum[:]) != f.Integrity {
-				return cmp.Or(err, fmt.Errorf("%s is not the file that was pinned", f.Name))
-			}
-			if err := os.WriteFile(filepath.Join(public, f.Name), data, 0o644); err != nil {
-				return err
-			}
-		}
-		return os.RemoveAll(filepath.Join(dir, "node_modules"))
-	})
-	if err != nil && ctx.Err() == nil {
-		e.say("Live charts will load ECharts from a CDN, because %v", err)
-	} else {
-		e.Assets = filepath.Join(dir, "kernelbook")
-	}
-	return ctx.Err()
+// pythonIn returns the interpreter of the environment that was installed in dir.
+func pythonIn(dir string) string {
+	return filepath.Join(dir, "env", "bin", "python")
 }
 
-// Versions names the programs that execute a notebook.
-func (e *Env) Versions(ctx context.Context) (string, error) {
-	nbclient, err := run(ctx, "", nil, e.python, "-c", "import importlib.metadata as m; print(m.version('nbclient'))")
-	pinned := func(module, in string) string {
-		return regexp.MustCompile(regexp.QuoteMeta(module) + ` (v\S+)`).FindStringSubmatch(in)[1]
+// installWithPip has python make a venv in dir, and installs the pinned Jupyter in that.
+func installWithPip(ctx context.Context, python, dir string) error {
+	err := writeFiles(dir, map[string]string{"constraints.txt": file("constraints.txt")})
+	if err != nil {
+		return err
 	}
-	mod, _ := source.Files.ReadFile("go.mod") // it is embedded
-	return fmt.Sprintf("Kernelbook source %s, %s on %s/%s (%v), GoNB %s, gonum %s, nbclient %s, ECharts %s, KaTeX %s",
-		strings.TrimPrefix(filepath.Base(e.library), "library-"), e.goVersion, runtime.GOOS, runtime.GOARCH, simd.Current(),
-		pinned("janpfeifer/gonb", file("gonb.mod")), pinned("gonum.org/v1/gonum", string(mod)), nbclient, assets.EChartsVersion, assets.KaTeXVersion), err
+	_, err = run(ctx, dir, nil, python, "-m", "venv", "env")
+	if err != nil {
+		return err
+	}
+	args := []string{
+		"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input",
+		"-c", "constraints.txt",
+	}
+	args = append(args, pipPackages...)
+	_, err = run(ctx, dir, nil, pythonIn(dir), args...)
+	return err
+}
+
+// findConda returns the name of a program on the PATH that installs conda packages, or "".
+func findConda() string {
+	for _, name := range []string{"micromamba", "mamba", "conda"} {
+		_, err := exec.LookPath(name)
+		if err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// installWithConda has conda install Python and Jupyter in dir.
+func installWithConda(ctx context.Context, conda, dir string) error {
+	args := []string{
+		"create", "--yes", "--prefix", filepath.Join(dir, "env"),
+		"--override-channels", "--channel", "conda-forge",
+	}
+	args = append(args, condaPackages...)
+	_, err := run(ctx, dir, nil, conda, args...)
+	return err
 }
