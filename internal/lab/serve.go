@@ -52,9 +52,11 @@ func (e *Env) settings() string {
 	return cmp.Or(os.Getenv("KERNELBOOK_SETTINGS"), filepath.Join(e.Home, "jupyter"))
 }
 
-// defaults turns JupyterLab's news off, and wraps long lines of code.
+// defaults turns JupyterLab's news off, and wraps long lines of code. It also waits 15 s for
+// completions, because on a busy machine they take longer than the 1 s that JupyterLab allows.
 const defaults = `{
  "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false},
+ "@jupyterlab/completer-extension:manager": {"providerTimeout": 15000},
  "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": false, "lineWrap": true}}
 }`
 
@@ -78,18 +80,7 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 		page += "/tree/" + (&url.URL{Path: filepath.ToSlash(s.Open)}).EscapedPath()
 	}
 	token := cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())
-	server := map[string]any{"root_dir": s.Root, "ip": s.IP, "port": s.Port, "open_browser": s.Browser, "allow_root": true}
-	if e.Assets != "" {
-		server["extra_static_paths"] = []string{filepath.Dir(e.Assets)}
-	}
-	settings, err := json.Marshal(map[string]any{
-		"ServerApp": server,
-		"LabApp": map[string]any{
-			"default_url": page, "open_browser": s.Browser, "news_url": nil, "check_for_updates_class": "jupyterlab.NeverCheckForUpdate", "extension_manager": "readonly",
-		},
-		"MappingKernelManager": map[string]any{"default_kernel_name": notebook.KernelName},
-		"KernelSpecManager":    map[string]any{"allowed_kernelspecs": []string{notebook.KernelName}},
-	})
+	settings, err := json.Marshal(e.serverConfig(ctx, s, page))
 	if err != nil {
 		return err
 	}
@@ -117,6 +108,37 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 		return fmt.Errorf("JupyterLab stopped: %w\n%s", err, tail(string(log.text)))
 	}
 	return nil
+}
+
+// serverConfig returns Jupyter's configuration for a server that starts on the given page.
+func (e *Env) serverConfig(ctx context.Context, s Server, page string) map[string]any {
+	server := map[string]any{
+		"root_dir":     s.Root,
+		"ip":           s.IP,
+		"port":         s.Port,
+		"open_browser": s.Browser,
+		"allow_root":   true,
+	}
+	if s.Browser {
+		launch := e.chooseBrowserLaunch(ctx)
+		server["browser"] = launch.command
+		server["use_redirect_file"] = !launch.direct
+	}
+	if e.Assets != "" {
+		server["extra_static_paths"] = []string{filepath.Dir(e.Assets)}
+	}
+	return map[string]any{
+		"ServerApp": server,
+		"LabApp": map[string]any{
+			"default_url":             page,
+			"open_browser":            s.Browser,
+			"news_url":                nil,
+			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+			"extension_manager":       "readonly",
+		},
+		"MappingKernelManager": map[string]any{"default_kernel_name": notebook.KernelName},
+		"KernelSpecManager":    map[string]any{"allowed_kernelspecs": []string{notebook.KernelName}},
+	}
 }
 
 // serverLog keeps the end of Jupyter's log, and announces its address once.
