@@ -1,14 +1,9 @@
 # From the clone's root:  docker compose -f docker/compose.yaml up --build
+#
+# Compose takes a relative path from the folder of the file that holds it, so the service is
+# defined at the root. "include" with project_directory would not do: Compose 2.26 misreads it.
 services:
   lab:
-    build:
-      context: ..
-      dockerfile: docker/Dockerfile
-      args:
-        UID: ${KERNELBOOK_UID:-1000}
-        GID: ${KERNELBOOK_GID:-1000}
-    init: true
-    ports:
-      - "127.0.0.1:8888:8888"
-    volumes:
-      - ${KERNELBOOK_WORK:-./work}:/work
+    extends:
+      file: ../compose.yaml
+      service: lab
