@@ -3,9 +3,12 @@ package proof
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/kml"
 )
@@ -16,17 +19,51 @@ type input struct {
 	value any
 }
 
-// note adds an input. The first after a step starts a new trial.
-func (p *Proof) note(name string, value any) {
-	if p.used {
-		p.inputs, p.used = nil, false
-	}
-	p.inputs = append(p.inputs, input{name, value})
+// round is the inputs that were drawn or given between two steps. They are cited by the
+// steps that follow, up to the next input.
+type round struct {
+	inputs []input
+	opener *row // of the first step that followed them; nil until there is one
 }
 
-// Given names an input of the next steps, for a counterexample to show. What the
-// Proof draws is shown anyway.
-func (p *Proof) Given(name string, value any) { p.note(name, brief(value)) }
+// note adds an input. The first after a step starts a new round.
+func (p *Proof) note(name string, value any) {
+	if p.round.opener != nil {
+		p.round = new(round)
+	}
+	p.round.inputs = append(p.round.inputs, input{name, value})
+}
+
+// inputs returns what the row's worst trial depends on.
+//
+// A step that stands after a loop finds the loop's last round still current, though it
+// has nothing to do with it. It is known by having no trial in any other round, while
+// the step that opened the round was repeated and ends there.
+func (r *row) inputs() []input {
+	round := r.worst.round
+	followsALoop := round.opener.first != round && round.opener.last == round
+	if r.first == r.last && followsALoop {
+		return nil
+	}
+	return round.inputs
+}
+
+// Given names an input of the next steps, for a counterexample to show. What the Proof
+// draws is shown anyway; to give a draw a name, pass it to Given before the next step.
+//
+// The first input after a step replaces all the earlier ones.
+func (p *Proof) Given(name string, value any) {
+	text := brief(value) // now, because the value may change later
+	if p.round.opener == nil {
+		for i, in := range p.round.inputs {
+			if in.name == "" && reflect.DeepEqual(in.value, value) {
+				p.round.inputs[i] = input{name, text}
+				return
+			}
+		}
+	}
+	p.note(name, text)
+}
 
 // Vec draws n standard normal numbers.
 func (p *Proof) Vec(n int) kml.Vec {
@@ -98,6 +135,10 @@ func brief(value any) string {
 		return "(" + list(v, ", ", func(v float64) string { return brief(v) }) + ")"
 	case []kml.Vec:
 		return "{" + list(v, ", ", func(x kml.Vec) string { return brief(x) }) + "}"
+	case *mat.Dense:
+		if v != nil {
+			return brief(kml.Rows(v))
+		}
 	}
 	return fmt.Sprint(value)
 }

@@ -41,10 +41,11 @@ type Proof struct {
 type record struct {
 	random *rand.Rand
 	rows   []*row
-	inputs []input // drawn or given for the current trial
-	used   bool    // a step has followed those inputs
-	fault  string  // why the claim can be neither held nor refuted
+	round  *round // the inputs of the next step
+	fault  string // why the claim can be neither held nor refuted
 	todo   bool
+
+	panicked bool // the fault is a panic
 }
 
 type unanswered struct{}
@@ -52,9 +53,10 @@ type unanswered struct{}
 func (unanswered) Error() string { return "proof: an exercise is not answered yet; replace proof.Todo" }
 
 func run(steps func(*Proof)) (r *record) {
-	r = &record{random: rand.New(rand.NewPCG(2008, 2022))}
+	r = &record{random: rand.New(rand.NewPCG(2008, 2022)), round: new(round)}
 	defer func() {
 		if cause := recover(); cause != nil {
+			r.panicked = true
 			r.fault, r.todo = fmt.Sprint("It panicked: ", cause, place()), cause == unanswered{}
 		} else if len(r.rows) == 0 {
 			r.fault = "It has no steps; compare something with Equal, AtMost or their kin."
@@ -104,12 +106,11 @@ func failure(title string, wrong []string) string {
 
 // Check runs the steps and shows them. If one is false it fails the cell, and
 // outside a notebook it panics.
-func Check(title string, steps func(*Proof)) { run(steps).judge(title, "checked") }
-
-func (r *record) judge(title, badge string) {
+func Check(title string, steps func(*Proof)) {
+	r := run(steps)
 	wrong := r.objections()
 	if wrong == nil {
-		r.show(title, badge, markup.Good, nil)
+		r.show(title, "checked", markup.Good, nil)
 		return
 	}
 	r.show(title, "fails", markup.Bad, nil)
@@ -128,28 +129,23 @@ func Refute(title string, steps func(*Proof)) {
 	gonbout.Fail("proof: “" + title + "” was not refuted. " + cmp.Or(r.fault, "Every step held."))
 }
 
-// Exercise is [Check] for a reader's answer. While the answer still calls [Todo] it
-// only says so, and the cell does not fail.
-func Exercise(title string, steps func(*Proof)) {
-	r := run(steps)
-	if r.todo {
-		new(record).show(title, "to do", markup.Pending, []string{"Replace proof.Todo with your answer, and run the cell again."})
-		return
-	}
-	r.judge(title, "correct")
-}
-
-// Todo stands for an answer that is yet to be written: return proof.Todo[float64]().
-// It panics, in a way that [Exercise] understands.
-func Todo[T any]() T { panic(unanswered{}) }
-
 func (r *record) show(title, badge string, tone markup.Tone, notes []string) {
 	t := markup.Table{Title: title, Badge: badge, Tone: tone, Notes: notes}
 	t.Columns = []string{"", "step", "left", "right", "trials", "at worst", "tolerance"}
 	for _, row := range r.rows {
 		t.Rows = append(t.Rows, row.cells())
 	}
-	plain := kml.Summary{Title: badge + ": " + title, Columns: t.Columns, Rows: t.Rows, Note: strings.Join(notes, "\n")}
+	showTable(t)
+}
+
+// showTable shows t under the cell, or prints it. Its plain text leaves the hints out.
+func showTable(t markup.Table) {
+	plain := kml.Summary{
+		Title:   t.Badge + ": " + t.Title,
+		Columns: t.Columns,
+		Rows:    t.Rows,
+		Note:    strings.Join(t.Notes, "\n"),
+	}
 	if gonbout.InNotebook() {
 		gonbout.Table(t.HTML(), plain.String())
 		return

@@ -64,7 +64,8 @@ func (p *Proof) Within(amount float64) *Proof { return p.with(tolerance{absolute
 // vectors and matrices, of their largest entry.
 func (p *Proof) Relative(share float64) *Proof { return p.with(tolerance{relative: share}) }
 
-// Hint returns p with advice to show if a step taken through it is false.
+// Hint returns p with advice to show if a step taken through it is false. An [Exercise]
+// shows it folded.
 func (p *Proof) Hint(advice string) *Proof { return &Proof{p.record, p.tolerance, advice} }
 
 // trial is one comparison.
@@ -76,7 +77,9 @@ type trial struct {
 	holds       bool
 	tolerance   string
 	hint        string
-	inputs      []input
+	relation    string // of an inequality, in words: "at most"
+	entry       string // the part of a vector or a matrix that was compared: "index 2"
+	round       *round
 }
 
 // worseThan orders the trials of a row. A failure is worse than any success. Trials
@@ -96,15 +99,21 @@ type row struct {
 	label            string
 	trials, failures int
 	worst            trial
+	first, last      *round // of its first and last trials
 }
 
 func (p *Proof) add(label string, t trial) {
 	at := slices.IndexFunc(p.rows, func(r *row) bool { return r.label == label })
 	if at < 0 {
-		at, p.rows = len(p.rows), append(p.rows, &row{label: label})
+		at, p.rows = len(p.rows), append(p.rows, &row{label: label, first: p.round})
 	}
 	r := p.rows[at]
-	t.hint, t.inputs, p.used = p.hint, p.inputs, true
+	if p.round.opener == nil {
+		p.round.opener = r
+	}
+	r.last = p.round
+	t.hint = p.hint
+	t.round = p.round
 	r.trials++
 	if r.trials == 1 || t.worseThan(r.worst) {
 		r.worst = t
@@ -123,6 +132,8 @@ type comparison struct {
 	excess      float64 // by how much the step is off; negative if it has room to spare
 	size        float64 // what a relative tolerance is a share of
 	strict      bool    // the room to spare must be more than the tolerance
+	relation    string  // see [trial]
+	entry       string  // see [trial]
 }
 
 // compare judges a comparison by the tolerance, and records it as a trial.
@@ -141,6 +152,8 @@ func (p *Proof) compare(label string, c comparison) {
 		badness:   p.tolerance.badness(c.excess, allowed, c.size),
 		holds:     holds,
 		tolerance: p.tolerance.String(),
+		relation:  c.relation,
+		entry:     c.entry,
 	}
 	if !finite(c.left) || !finite(c.right) {
 		t.holds = false
@@ -160,15 +173,34 @@ func (p *Proof) Equal(label string, a, b float64) {
 	p.compare(label, comparison{measure: residual, left: a, right: b, excess: math.Abs(a - b), size: largerSize(a, b)})
 }
 
+// inequality returns the comparison of a with b that is off by excess.
+func inequality(a float64, relation string, b, excess float64) comparison {
+	size := largerSize(a, b)
+	return comparison{measure: slack, left: a, relation: relation, right: b, excess: excess, size: size}
+}
+
 // AtMost is the step a ≤ b.
 func (p *Proof) AtMost(label string, a, b float64) {
-	p.compare(label, comparison{measure: slack, left: a, right: b, excess: a - b, size: largerSize(a, b)})
+	p.compare(label, inequality(a, "at most", b, a-b))
+}
+
+// AtLeast is the step a ≥ b.
+func (p *Proof) AtLeast(label string, a, b float64) {
+	p.compare(label, inequality(a, "at least", b, b-a))
 }
 
 // Less is the step a < b, by more than the tolerance.
 func (p *Proof) Less(label string, a, b float64) {
-	size := largerSize(a, b)
-	p.compare(label, comparison{measure: slack, left: a, right: b, excess: a - b, size: size, strict: true})
+	c := inequality(a, "less than", b, a-b)
+	c.strict = true
+	p.compare(label, c)
+}
+
+// Greater is the step a > b, by more than the tolerance.
+func (p *Proof) Greater(label string, a, b float64) {
+	c := inequality(a, "more than", b, b-a)
+	c.strict = true
+	p.compare(label, c)
 }
 
 // EqualInt is the step a = b, exactly.
@@ -188,7 +220,10 @@ func (p *Proof) True(label string, holds bool) {
 }
 
 // EqualVec is the step a = b, entry by entry. The table shows the pair that differs most.
-func (p *Proof) EqualVec(label string, a, b []float64) {
+func (p *Proof) EqualVec(label string, a, b []float64) { p.equalEntries(label, a, b, strconv.Itoa) }
+
+// equalEntries is EqualVec, with a function that writes an entry's index.
+func (p *Proof) equalEntries(label string, a, b []float64, index func(int) string) {
 	if len(a) != len(b) || len(a) == 0 {
 		p.misfit(label, fmt.Sprintf("%d values", len(a)), fmt.Sprintf("%d values", len(b)))
 		return
@@ -200,8 +235,14 @@ func (p *Proof) EqualVec(label string, a, b []float64) {
 			worst = i
 		}
 	}
-	excess := math.Abs(a[worst] - b[worst])
-	p.compare(label, comparison{measure: residual, left: a[worst], right: b[worst], excess: excess, size: size})
+	p.compare(label, comparison{
+		measure: residual,
+		left:    a[worst],
+		right:   b[worst],
+		excess:  math.Abs(a[worst] - b[worst]),
+		size:    size,
+		entry:   "index " + index(worst),
+	})
 }
 
 func (p *Proof) misfit(label, left, right string) {
@@ -219,7 +260,9 @@ func (p *Proof) EqualMatrix(label string, A, B mat.Matrix) {
 		p.misfit(label, shape(A), shape(B))
 		return
 	}
-	p.EqualVec(label, slices.Concat(kml.Rows(A)...), slices.Concat(kml.Rows(B)...))
+	_, columns := A.Dims()
+	index := func(i int) string { return fmt.Sprintf("(%d, %d)", i/columns, i%columns) }
+	p.equalEntries(label, slices.Concat(kml.Rows(A)...), slices.Concat(kml.Rows(B)...), index)
 }
 
 // PSD is the step that a symmetric matrix is positive semidefinite: 0 ≤ its least
@@ -255,8 +298,8 @@ func (r *row) counterexample() string {
 	} else if t.right != "true" {
 		text += fmt.Sprintf(": the left is %s and the right is %s", t.left, t.right)
 	}
-	if len(t.inputs) > 0 {
-		text += ", for " + describe(t.inputs)
+	if inputs := r.inputs(); len(inputs) > 0 {
+		text += ", for " + describe(inputs)
 	}
 	if t.hint != "" {
 		return text + ".\nHint: " + t.hint

@@ -20,6 +20,10 @@ const (
 	Pending Tone = "#6b727a"
 )
 
+// ToDo is the badge of an exercise that is not answered yet. The runner looks for it in
+// the output of a solution.
+const ToDo = "to do"
+
 // Table is plain text throughout.
 type Table struct {
 	Title, Badge string
@@ -27,6 +31,7 @@ type Table struct {
 	Columns      []string // nil when the rows are names and values
 	Rows         [][]string
 	Notes        []string
+	Hints        []string // each is folded
 }
 
 //go:embed table.html
