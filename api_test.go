@@ -23,7 +23,7 @@ const module = "github.com/kernelbook/kernelbook/"
 
 var (
 	update = flag.Bool("update", false, "add new names to docs/api.txt")
-	public = []string{"datasets", "display", "kml", "proof"}
+	public = []string{"course", "datasets", "display", "kml", "proof"}
 	files  = token.NewFileSet()
 
 	compiled = importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {
@@ -99,7 +99,8 @@ const given = `package main
 import ("fmt"; "math"; "context"; "image"; "gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"; "gonum.org/v1/plot/plotter"
 	"github.com/go-echarts/go-echarts/v2/charts"; "github.com/go-echarts/go-echarts/v2/opts"
-	"` + module + `kml"; "` + module + `display"; "` + module + `proof"; "` + module + `datasets")
+	"` + module + `kml"; "` + module + `display"; "` + module + `proof"; "` + module + `datasets"
+	"` + module + `course")
 var (X, Z []kml.Vec; y []int; t []float64; k kml.Kernel[kml.Vec]; ctx context.Context)
 `
 

@@ -10,7 +10,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/source"
 )
 
-//go:embed go.mod go.sum LICENSE kml/*.go display proof datasets internal
+//go:embed go.mod go.sum LICENSE kml/*.go display proof datasets course internal
 //go:embed notebooks/README.md notebooks/*.ipynb notebooks/*/*.ipynb
 var files embed.FS
 

@@ -7,7 +7,7 @@ if [ $# = 2 ] && [ "$1" = -w ]; then
 	!done && /^package main/ {
 		done = 1
 		own = "github.com/kernelbook/kernelbook/"
-		n = split(own "kml " own "display " own "proof " own "datasets gonum.org/v1/gonum/mat gonum.org/v1/gonum/floats gonum.org/v1/gonum/stat", paths, " ")
+		n = split(own "kml " own "display " own "proof " own "course " own "datasets gonum.org/v1/gonum/mat gonum.org/v1/gonum/floats gonum.org/v1/gonum/stat", paths, " ")
 		paths[++n] = "math/rand/v2"
 		for (i = 1; i <= n; i++) {
 			name = paths[i]
