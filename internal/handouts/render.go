@@ -18,23 +18,30 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
 	highlight "github.com/alecthomas/chroma/v2/formatters/html"
-	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	rawhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 )
 
 var (
 	// A notebook's own HTML is kept: its code has just been run, so its author is trusted.
-	markdown  = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Typographer), goldmark.WithParserOptions(parser.WithAutoHeadingID()), goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
+	markdown = goldmark.New(
+		goldmark.WithExtensions(extension.GFM, extension.Typographer),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
+		goldmark.WithRendererOptions(
+			rawhtml.WithUnsafe(),
+			renderer.WithNodeRenderers(util.Prioritized(fencedCode{}, 100)),
+		),
+	)
 	formatter = highlight.New(highlight.WithClasses(true), highlight.TabWidth(4))
 
 	// verbatim matches code, an escaped dollar, or a formula, whichever starts first.
@@ -49,18 +56,21 @@ func codeStyle() []byte {
 	return b.Bytes()
 }
 
-// render sets the page's body and title. Solutions that follow each other share a fold.
+// render sets the page's body and title. Solutions that follow each other share a fold,
+// unless they are folds themselves.
 func (p *page) render(cells []notebook.Cell) error {
+	needsFold := func(i int) bool {
+		return i >= 0 && i < len(cells) && cells[i].HasTag(notebook.TagSolution) && !cells[i].IsFold()
+	}
 	var b strings.Builder
 	for i, c := range cells {
-		solution := func(i int) bool { return i >= 0 && i < len(cells) && cells[i].HasTag(notebook.TagSolution) }
-		if solution(i) && !solution(i-1) {
+		if needsFold(i) && !needsFold(i-1) {
 			b.WriteString("<details><summary>Solution</summary>\n")
 		}
 		if err := p.cell(&b, c); err != nil {
 			return fmt.Errorf("cell %d: %w", i+1, err)
 		}
-		if solution(i) && !solution(i+1) {
+		if needsFold(i) && !needsFold(i+1) {
 			b.WriteString("</details>\n")
 		}
 	}
@@ -70,21 +80,43 @@ func (p *page) render(cells []notebook.Cell) error {
 
 func (p *page) cell(b *strings.Builder, c notebook.Cell) error {
 	if c.Type == notebook.MarkdownCell {
-		return p.prose(b, string(c.Source), c.Attachments)
+		return p.markdownCell(b, c)
 	}
 	if c.Type != notebook.CodeCell || strings.TrimSpace(string(c.Source)) == "" {
 		return nil
 	}
-	tokens, err := chroma.Coalesce(lexers.Get("go")).Tokenise(nil, string(c.Source))
-	if err == nil {
-		err = formatter.Format(b, styles.Get("github"), tokens)
+	if err := writeCode(b, "go", string(c.Source)); err != nil {
+		return err
 	}
-	for _, o := range c.Outputs {
+	return p.outputs(b, c.Outputs)
+}
+
+// markdownCell writes prose. If it is a solution that was run, the outputs go inside its fold.
+func (p *page) markdownCell(b *strings.Builder, c notebook.Cell) error {
+	source, end := string(c.Source), ""
+	if c.IsFold() {
+		end = "</details>"
+		source = strings.TrimSuffix(strings.TrimSpace(source), end)
+	}
+	if err := p.prose(b, source, c.Attachments); err != nil {
+		return err
+	}
+	if err := p.outputs(b, c.SolutionOutputs); err != nil {
+		return err
+	}
+	b.WriteString(end)
+	return nil
+}
+
+func (p *page) outputs(b *strings.Builder, outputs []notebook.Output) error {
+	for _, o := range outputs {
 		b.WriteString(`<div class="output">`)
-		err = cmp.Or(err, p.output(b, o))
+		if err := p.output(b, o); err != nil {
+			return err
+		}
 		b.WriteString("</div>\n")
 	}
-	return err
+	return nil
 }
 
 func (p *page) output(b *strings.Builder, o notebook.Output) error {

@@ -23,7 +23,8 @@ import (
 
 // Execute runs the notebook at path in our kernel, in its own folder, and returns it
 // with its new outputs. If a cell fails or does not run, the error names it and gives
-// its message; the warnings are then those of the cells before it.
+// its message; the warnings are then those of the cells before it. The Go blocks of
+// its solutions run after its last cell, and fail it in the same way.
 func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, []Warning, error) {
 	nb, err := notebook.Read(path)
 	if err != nil {
@@ -34,7 +35,9 @@ func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, []W
 		nb.Cells[i].Outputs, nb.Cells[i].Count = nil, nil
 		delete(nb.Cells[i].Metadata, "execution")
 	}
-	input, err := nb.Marshal()
+	plan := newPlan(path, nb)
+	sent := notebook.Notebook{Cells: plan.cells, Metadata: nb.Metadata}
+	input, err := sent.Marshal()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,22 +52,22 @@ func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, []W
 	stopped := func(cause error) error {
 		return fmt.Errorf("%s: the kernel stopped: %w\n%s", path, cause, tail(log.String()))
 	}
-	cells, reports, err := parseRun(output.Bytes(), len(nb.Cells))
+	cells, reports, err := parseRun(output.Bytes(), len(plan.cells))
 	if err != nil {
 		return nil, nil, stopped(cmp.Or(runErr, err))
 	}
 	// The cells are judged first, because their error says where the run ended.
-	warnings, err := judge(path, cells, reports, log.String())
+	warnings, err := judge(plan.names, cells, reports, log.String())
 	if err != nil {
 		return nil, warnings, err
 	}
 	if runErr != nil {
 		return nil, warnings, stopped(runErr)
 	}
-	for i, c := range cells {
-		nb.Cells[i].Outputs = inOrder(c.Outputs)
-		nb.Cells[i].Count = c.Count
+	if err := plan.unanswered(cells); err != nil {
+		return nil, warnings, err
 	}
+	plan.store(cells, nb)
 	return nb, warnings, nil
 }
 

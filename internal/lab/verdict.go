@@ -44,14 +44,14 @@ type ranCell struct {
 
 // judge returns the warnings about the cells, up to the first that failed or did not
 // run, and an error that names that cell. log is what the runner wrote to standard error.
-func judge(path string, cells []notebook.Cell, reports []cellReport, log string) ([]Warning, error) {
+func judge(names []string, cells []notebook.Cell, reports []cellReport, log string) ([]Warning, error) {
 	var warnings []Warning
 	shown := shownMarks(cells)
 	for i, cell := range cells {
 		c := ranCell{
 			Cell:   cell,
 			report: reports[i],
-			name:   fmt.Sprintf("%s: cell %d (%s)", path, i+1, firstLine(cell)),
+			name:   names[i],
 		}
 		if c.report.Status == statusSkipped {
 			continue

@@ -30,7 +30,10 @@ const (
 // The tags that mark an exercise's cells.
 const (
 	TagExercise = "exercise" // the cell that a student starts from
+	TagHint     = "hint"     // a fold that student copies keep
 	TagSolution = "solution" // folded in handouts, left out of student copies
+
+	TagRunSolution = "run-solution" // beside TagSolution; see [Notebook.Solutions]
 )
 
 // A Notebook is a list of cells.
@@ -48,6 +51,10 @@ type Cell struct {
 	Attachments map[string]Bundle `json:"attachments"`
 	Count       *int              `json:"execution_count"`
 	Outputs     []Output          `json:"outputs"`
+
+	// SolutionOutputs is what the Go blocks of a solution showed, for the lecturer's handout.
+	// It is never written to a file.
+	SolutionOutputs []Output `json:"-"`
 }
 
 // New returns a notebook for our kernel.
