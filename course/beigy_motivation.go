@@ -12,7 +12,7 @@ func init() {
 		for range 100 {
 			x := p.Vec(2)
 			p.Given("x", x)
-			hinted := p.Hint("Which operation on two numbers has a sign that tells whether theirs agree?")
+			hinted := p.Hint("Try your feature by hand on one point of each quadrant.")
 			if (x[0] < 0) != (x[1] < 0) {
 				hinted.Greater("the feature where the signs differ", feature(x), 0)
 			} else {

@@ -30,7 +30,7 @@ func Exercise(title string, steps func(*Proof)) {
 			mistakes = append(mistakes, "Hint: "+hint)
 		}
 	}
-	gonbout.Fail(failure(title, mistakes))
+	gonbout.Fail("proof: “" + title + "” fails.\n" + strings.Join(mistakes, "\n"))
 }
 
 // Todo stands for an answer that is yet to be written: return proof.Todo[float64]().
@@ -95,7 +95,7 @@ func (r *row) mistake() string {
 	yours, expected := r.worst.yoursAndExpected()
 	fmt.Fprintf(&b, "yours is %s, expected %s", yours, expected)
 	if inputs := r.inputs(); len(inputs) > 0 {
-		b.WriteString(", for " + describe(inputs))
+		b.WriteString(",\n  for " + describe(inputs))
 	}
 	return b.String() + "."
 }

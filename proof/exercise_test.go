@@ -11,7 +11,7 @@ import (
 
 // complaint returns the message with which an exercise fails, after its opening words.
 func complaint(steps func(*Proof)) (message string) {
-	defer func() { message = strings.TrimPrefix(fmt.Sprint(recover()), "proof: “title” fails. ") }()
+	defer func() { message = strings.TrimPrefix(fmt.Sprint(recover()), "proof: “title” fails.\n") }()
 	Exercise("title", steps)
 	return ""
 }
