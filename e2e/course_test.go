@@ -38,7 +38,67 @@ func TestStoredNotebooks(t *testing.T) {
 			}
 		}
 		if holds(t, read("../notebooks/README.md"), strings.TrimPrefix(path, "../notebooks/")); strings.Contains(path, "/notebooks/b") {
-			holds(t, text, "proof.Check(", "proof.Refute(", "proof.Exercise(", "## Summary")
+			holds(t, text, "proof.Check(", "proof.Refute(", "course.Check(", "## Summary")
+		}
+	}
+}
+
+// TestStoredExercises checks that a chapter's file, as a code host shows it, gives no answer away.
+func TestStoredExercises(t *testing.T) {
+	heading := regexp.MustCompile(`(?m)^#|<h[1-6]`) // JupyterLab's table of contents would show it
+	for _, path := range course() {
+		nb := kml.Must(notebook.Read(path))
+		if strings.Contains(read(path), ">correct<") {
+			t.Errorf("%s is stored with an answered exercise", path)
+		}
+		for i, c := range nb.Cells {
+			source := string(c.Source)
+			for tag, summary := range map[string]string{notebook.TagHint: "Hint", notebook.TagSolution: "Solution"} {
+				opens := strings.HasPrefix(source, "<details><summary>"+summary+"</summary>\n\n")
+				isOneFold := opens && c.IsFold() && strings.Count(source, "<details") == 1
+				if c.HasTag(tag) && (!isOneFold || heading.MatchString(source)) {
+					t.Errorf("%s: cell %d must be one fold named %s, with no heading", path, i+1, summary)
+				}
+				if opens && !c.HasTag(tag) {
+					t.Errorf("%s: cell %d lacks the tag %s", path, i+1, tag)
+				}
+			}
+			isStub := c.HasTag(notebook.TagExercise) && strings.Contains(source, "proof.Todo[")
+			if c.Type == notebook.CodeCell && strings.Contains(source, "course.Check(") && !isStub {
+				t.Errorf("%s: cell %d must be tagged exercise, and return proof.Todo", path, i+1)
+			}
+		}
+	}
+}
+
+// checkEditions checks that each of a notebook's checkers says "to do" in both handouts,
+// that it accepts a solution in the lecturer's, and that students get hints but no solution.
+func checkEditions(t *testing.T, nb *notebook.Notebook, dir, name string) {
+	t.Helper()
+	var checks, hints, solutions int
+	for _, c := range nb.Cells {
+		switch {
+		case c.HasTag(notebook.TagExercise):
+			checks += strings.Count(string(c.Source), "course.Check(")
+		case c.HasTag(notebook.TagHint):
+			hints++
+		case c.HasTag(notebook.TagSolution):
+			solutions++
+		}
+	}
+	for file, want := range map[string][]int{
+		name + ".html":               {checks, checks, hints, solutions},
+		"student/" + name + ".html":  {checks, 0, hints, 0},
+		"student/" + name + ".ipynb": {checks, 0, hints, 0},
+	} {
+		text := read(dir, file)
+		words := []string{">to do<", ">correct<", "<summary>Hint<", "<summary>Solution<"}
+		var got []int
+		for _, word := range words {
+			got = append(got, strings.Count(text, word))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s has %q %v times, want %v", file, words, got, want)
 		}
 	}
 }
@@ -57,11 +117,7 @@ func TestCourse(t *testing.T) {
 	var pages []string
 	for _, path := range course() {
 		name := strings.TrimSuffix(strings.TrimPrefix(path, "../notebooks/"), ".ipynb")
-		page, student, exercises := read(dir, "out", name+".html"), read(dir, "out", "student", name+".html"), strings.Count(read(path), "proof.Exercise(")
-		got := []int{strings.Count(page, ">to do<"), strings.Count(page, ">correct<"), strings.Count(page, "<details>"), strings.Count(student, ">to do<")}
-		if !slices.Equal(got, slices.Repeat([]int{exercises}, 4)) || strings.Contains(student+read(dir, "out", "student", name+".ipynb"), "// Solution") {
-			t.Errorf("%s has %d exercises, but %v unanswered, solved, folded and unanswered for students; or a student gets a solution", name, exercises, got)
-		}
+		checkEditions(t, kml.Must(notebook.Read(path)), filepath.Join(dir, "out"), name)
 		pages = append(pages, filepath.Join(dir, "out", name+".html"))
 	}
 	b := newTab(t)
