@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kernelbook/kernelbook/internal/origin"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -32,17 +33,30 @@ type Figure struct {
 }
 
 // fault is an error in what a figure was given.
-type fault struct{ error }
+type fault struct {
+	error
+	made origin.Stack
+}
 
-func failf(format string, args ...any) { panic(fault{fmt.Errorf("display: "+format, args...)}) }
+func (f *fault) Unwrap() error        { return f.error }
+func (f *fault) Origin() origin.Stack { return f.made }
+
+// raise abandons the current step with err, which try then returns.
+func raise(err error) {
+	f := &fault{error: err, made: origin.Of(err)}
+	origin.Announce(f)
+	panic(f)
+}
+
+func failf(format string, args ...any) { raise(fmt.Errorf("display: "+format, args...)) }
 
 // try returns the error that this package or kml panicked with.
 func try(f func()) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case fault:
-			err = r.error
+		case *fault:
+			err = r
 		default:
 			panic(r)
 		}
@@ -80,7 +94,7 @@ func (f Figure) change(set func(f *Figure)) Figure {
 func (f Figure) check() {
 	switch {
 	case f.err != nil:
-		panic(fault{f.err})
+		raise(f.err)
 	case f.build == nil && f.parts == nil:
 		failf("the figure is a zero value; start from Plot, Matrix or their kin")
 	}

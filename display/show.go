@@ -11,6 +11,7 @@ import (
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/internal/gonbout"
 	"github.com/kernelbook/kernelbook/internal/markup"
+	"github.com/kernelbook/kernelbook/internal/origin"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -22,7 +23,7 @@ import (
 func Show(values ...any) {
 	for _, v := range values {
 		if err := try(func() { show(v) }); err != nil {
-			gonbout.Fail(err.Error())
+			gonbout.FailAt(origin.Of(err), err.Error())
 		}
 	}
 }
@@ -32,7 +33,7 @@ func show(value any) {
 	case Figure:
 		showFigure(v)
 	case error:
-		panic(fault{v})
+		raise(v)
 	case mat.Matrix:
 		if f := Matrix(v); gonbout.InNotebook() || f.err != nil {
 			showFigure(f)

@@ -4,33 +4,47 @@ import (
 	"fmt"
 
 	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/origin"
 )
 
 // failure is the type of every error that this package panics with, so that
 // they can be told from a panic in a user's function.
-type failure struct{ cause error }
+type failure struct {
+	cause error
+	made  origin.Stack
+}
 
 func (f *failure) Error() string { return f.cause.Error() }
 func (f *failure) Unwrap() error { return f.cause }
+
+// Origin makes a failure an origin.Carrier.
+func (f *failure) Origin() origin.Stack { return f.made }
 
 // ExpectedPanic makes a failure a parallel.Expected.
 func (f *failure) ExpectedPanic() {}
 
 // errorf returns an error of this package. It understands %w.
 func errorf(format string, args ...any) error {
-	return &failure{fmt.Errorf("kml: "+format, args...)}
+	return newFailure(fmt.Errorf("kml: "+format, args...))
+}
+
+// newFailure returns a failure that was made where its cause was, or else here.
+func newFailure(cause error) *failure {
+	return &failure{cause: cause, made: origin.Of(cause)}
 }
 
 // failf abandons the current step. Steps that return a kml value turn the
 // panic into that value's Err.
-func failf(format string, args ...any) { panic(errorf(format, args...)) }
+func failf(format string, args ...any) { raise(errorf(format, args...)) }
 
 // raise abandons the current step if err is not nil.
 func raise(err error) {
 	if err == nil {
 		return
 	}
-	panic(&failure{err})
+	f := newFailure(err)
+	origin.Announce(f)
+	panic(f)
 }
 
 // Try calls f and returns the error that this package panicked with, if it did.
@@ -41,6 +55,9 @@ func Try(f func()) (err error) {
 		case nil:
 		case *failure:
 			err = r
+			if r.made == nil { // it may come from a helper goroutine
+				err = newFailure(r.cause)
+			}
 		default:
 			panic(r)
 		}

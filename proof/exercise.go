@@ -30,7 +30,7 @@ func Exercise(title string, steps func(*Proof)) {
 			mistakes = append(mistakes, "Hint: "+hint)
 		}
 	}
-	gonbout.Fail("proof: “" + title + "” fails.\n" + strings.Join(mistakes, "\n"))
+	r.fail("proof: “" + title + "” fails.\n" + strings.Join(mistakes, "\n"))
 }
 
 // Todo stands for an answer that is yet to be written: return proof.Todo[float64]().

@@ -18,11 +18,11 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/gonbout"
 	"github.com/kernelbook/kernelbook/internal/markup"
+	"github.com/kernelbook/kernelbook/internal/origin"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -45,7 +45,8 @@ type record struct {
 	fault  string // why the claim can be neither held nor refuted
 	todo   bool
 
-	panicked bool // the fault is a panic
+	panicked bool         // the fault is a panic
+	blamed   origin.Stack // of the panic, or else of the first false step
 }
 
 type unanswered struct{}
@@ -57,7 +58,10 @@ func run(steps func(*Proof)) (r *record) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.panicked = true
-			r.fault, r.todo = fmt.Sprint("It panicked: ", cause, place()), cause == unanswered{}
+			r.fault = fmt.Sprint("It panicked: ", cause)
+			r.todo = cause == unanswered{}
+			err, _ := cause.(error)
+			r.blamed = origin.Of(err)
 		} else if len(r.rows) == 0 {
 			r.fault = "It has no steps; compare something with Equal, AtMost or their kin."
 		}
@@ -66,17 +70,17 @@ func run(steps func(*Proof)) (r *record) {
 	return r
 }
 
-// place returns the line of the cell that is panicking, in the form that GoNB turns into
-// a cell's and a line's number. It is "" outside a notebook.
-func place() string {
-	callers := make([]uintptr, 64)
-	for frames, more := runtime.CallersFrames(callers[:runtime.Callers(0, callers)]), gonbout.InNotebook(); more; {
-		var f runtime.Frame
-		if f, more = frames.Next(); strings.HasPrefix(f.Function, "main.") {
-			return fmt.Sprintf("\nat %s:%d", f.File, f.Line)
-		}
+// blame notes the stack of a mistake, unless there was an earlier one.
+func (r *record) blame() {
+	if r.blamed == nil {
+		r.blamed = origin.Here()
 	}
-	return ""
+}
+
+// fail fails the cell, at the line of the first mistake, or else at the caller's.
+func (r *record) fail(message string) {
+	r.blame()
+	gonbout.FailAt(r.blamed, message)
 }
 
 // objections says what is wrong with the claim, if anything.
@@ -114,7 +118,7 @@ func Check(title string, steps func(*Proof)) {
 		return
 	}
 	r.show(title, "fails", markup.Bad, nil)
-	gonbout.Fail(failure(title, wrong))
+	r.fail(failure(title, wrong))
 }
 
 // Refute runs the steps of a claim that should be false, and shows a counterexample.
@@ -126,7 +130,7 @@ func Refute(title string, steps func(*Proof)) {
 		return
 	}
 	r.show(title, "not refuted", markup.Bad, nil)
-	gonbout.Fail("proof: “" + title + "” was not refuted. " + cmp.Or(r.fault, "Every step held."))
+	r.fail("proof: “" + title + "” was not refuted. " + cmp.Or(r.fault, "Every step held."))
 }
 
 func (r *record) show(title, badge string, tone markup.Tone, notes []string) {

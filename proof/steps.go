@@ -120,6 +120,7 @@ func (p *Proof) add(label string, t trial) {
 	}
 	if !t.holds {
 		r.failures++
+		p.blame()
 	}
 }
 

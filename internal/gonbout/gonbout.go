@@ -13,6 +13,7 @@ import (
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
 	"github.com/kernelbook/kernelbook/internal/batch"
+	"github.com/kernelbook/kernelbook/internal/origin"
 )
 
 // InNotebook reports whether GoNB is running this program as a cell.
@@ -39,12 +40,17 @@ func Markdown(md string) { show(forms{protocol.MIMETextMarkdown: md}, nil) }
 
 // Fail ends the cell as failed, with the message and no goroutine dump.
 // Outside a notebook it panics with the message.
-func Fail(message string) {
+func Fail(message string) { FailAt(origin.Here(), message) }
+
+// FailAt is [Fail] for a mistake that was made earlier, at the given stack.
+func FailAt(made origin.Stack, message string) {
 	if !InNotebook() {
 		panic(message)
 	}
 	bars.hide()
-	fmt.Fprintln(os.Stderr, message)
+	if !origin.Report(message, made) {
+		fmt.Fprintln(os.Stderr, message)
+	}
 	os.Exit(1)
 }
 

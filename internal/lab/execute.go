@@ -92,8 +92,8 @@ func parseRun(output []byte, n int) ([]notebook.Cell, []cellReport, error) {
 // text between two shown things in one piece. What went to standard error comes last.
 func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
 	var stdout, stderr strings.Builder
-	var errs []notebook.Output
-	marked := map[string]notebook.Output{}
+	var errs, unmarked []notebook.Output
+	marked := map[string][]notebook.Output{}
 	for _, o := range outputs {
 		mark, isMarked := o.Metadata[batch.MarkKey].(string)
 		switch {
@@ -103,13 +103,17 @@ func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
 			stderr.WriteString(string(o.Text))
 		case o.Type == notebook.Error:
 			errs = append(errs, o)
+		case batch.IsFence(mark):
+			marked[mark] = unmarked
+			unmarked = nil
 		case isMarked:
 			delete(o.Metadata, batch.MarkKey)
-			marked[mark] = o
+			marked[mark] = []notebook.Output{o}
 		default:
-			ordered = append(ordered, o)
+			unmarked = append(unmarked, o)
 		}
 	}
+	ordered = unmarked // nothing says where they belong
 	write := func(name, text string) {
 		if text != "" {
 			ordered = append(ordered, notebook.Output{Type: notebook.Stream, Name: name, Text: notebook.Text(text)})
@@ -118,13 +122,13 @@ func inOrder(outputs []notebook.Output) (ordered []notebook.Output) {
 	marks := batch.Marks.FindAllString(stdout.String(), -1)
 	for i, text := range batch.Marks.Split(stdout.String(), -1) {
 		write("stdout", text)
-		if i < len(marks) && marked[marks[i]].Type != "" {
-			ordered = append(ordered, marked[marks[i]])
+		if i < len(marks) {
+			ordered = append(ordered, marked[marks[i]]...)
 			delete(marked, marks[i])
 		}
 	}
 	for _, mark := range slices.Sorted(maps.Keys(marked)) { // the program sent its text elsewhere
-		ordered = append(ordered, marked[mark])
+		ordered = append(ordered, marked[mark]...)
 	}
 	write("stderr", stderr.String())
 	return append(ordered, errs...)
