@@ -177,6 +177,9 @@ func install(*flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		if err := env.BuildGopls(ctx); err != nil {
+			return err
+		}
 		path, err := env.Install()
 		if err == nil {
 			fmt.Printf("Wrote %s.\nChoose the kernel \"Go (Kernelbook)\" in Jupyter or VS Code, and install again after an update.\n", path)

@@ -38,13 +38,13 @@ type Env struct {
 	Home string // the folder that holds the parts
 	log  io.Writer
 
-	goBinary    string
-	goVersion   string
-	gonb, gopls string // the folders of the tools
-	library     string
-	kernel      string // its scripts and its specification
-	python      string // the interpreter; "" if only the kernel was set up
-	Assets      string // ECharts and KaTeX; "" if npm could not install them
+	goBinary  string
+	goVersion string
+	gonb      string // the folder of GoNB and goimports
+	library   string
+	kernel    string // its launcher and its specification
+	python    string // the interpreter; "" if only the kernel was set up
+	Assets    string // ECharts and KaTeX; "" if npm could not install them
 }
 
 // Prepare sets up whatever is missing, telling log of each slow step. Without
@@ -191,11 +191,8 @@ func cleanEnviron() (env []string) {
 
 func writeFiles(dir string, contents map[string]string) error {
 	for name, text := range contents {
-		path, mode := filepath.Join(dir, name), os.FileMode(0o644)
-		if strings.HasPrefix(text, "#!") {
-			mode = 0o755
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)); err != nil {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			return err
 		}
 	}

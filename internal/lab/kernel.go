@@ -15,55 +15,98 @@ import (
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/launcher/session"
 	"github.com/kernelbook/kernelbook/internal/notebook"
 	"github.com/kernelbook/kernelbook/internal/source"
 )
 
 // goEnv keeps the user's settings from changing what the set-up builds.
-var goEnv = []string{"GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH=", "GOROOT="}
+var goEnv = append(session.GoEnvironment(), "GOWORK=off", "GOFLAGS=-buildvcs=false")
 
-// cellTags keeps C out of a cell, which then links faster.
-const cellTags = "netgo,osusergo"
-
-// setUpKernel lays the library out, builds the tools, and writes the scripts that start them.
+// setUpKernel lays the library out, and builds GoNB and the launcher that starts it.
 func (e *Env) setUpKernel(ctx context.Context) error {
 	if err := e.layOutLibrary(); err != nil {
 		return err
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		return errors.New("cells are compiled by Go, which is not on the PATH; install Go 1.26 or later from https://go.dev/dl")
+	goOnPath, err := exec.LookPath("go")
+	if err != nil {
+		return errors.New("cells are compiled by Go, which is not on the PATH; " +
+			"install Go 1.26 or later from https://go.dev/dl")
 	}
-	facts, err := run(ctx, e.library, goEnv, "go", "env", "GOVERSION", "GOROOT", "GOCACHE", "GOMODCACHE")
+	facts, err := run(ctx, e.library, goEnv, goOnPath, "env", "GOVERSION", "GOROOT", "GOCACHE", "GOMODCACHE")
 	if err != nil {
 		return err
 	}
 	lines := strings.Split(facts, "\n")
-	e.goVersion, e.goBinary = lines[0], filepath.Join(lines[1], "bin", "go")
-	if e.gonb, err = e.buildTools(ctx, "gonb", "Building GoNB and goimports"); err != nil {
+	e.goVersion = lines[0]
+	e.goBinary = filepath.Join(lines[1], "bin", "go")
+
+	e.gonb = e.toolsDir("gonb")
+	err = e.ensure(e.gonb, "Building GoNB and goimports", func() error { return e.buildTools(ctx, "gonb", e.gonb) })
+	if err != nil {
 		return err
 	}
-	if e.gopls, err = e.buildTools(ctx, "gopls", "Building gopls"); err != nil {
+
+	settings, err := json.MarshalIndent(session.Settings{
+		Go:        []string{e.goBinary, goOnPath},
+		Library:   e.library,
+		GoNB:      filepath.Join(e.gonb, "gonb"),
+		Goimports: filepath.Join(e.gonb, "goimports"),
+		Gopls:     e.goplsPath(),
+	}, "", " ")
+	if err != nil {
 		return err
 	}
-	scripts := map[string]string{"execute.py": file("execute.py")}
-	for _, name := range []string{"kernel", "go", "goimports", "gopls"} {
-		scripts["bin/"+name] = file(name + ".sh")
+	contents := map[string]string{
+		"execute.py":                  file("execute.py"),
+		"warm/main.go":                file("warm.go.txt"),
+		"bin/" + session.SettingsName: string(settings),
 	}
-	for _, setting := range [][2]string{
-		{"GO", e.goBinary}, {"TAGS", cellTags}, {"LIBRARY", e.library}, {"GONB", filepath.Join(e.gonb, "gonb")},
-		{"GOIMPORTS", filepath.Join(e.gonb, "goimports")}, {"GOPLS", filepath.Join(e.gopls, "gopls")},
-	} {
-		scripts["bin/settings"] += "KERNELBOOK_" + setting[0] + "=" + Quote(setting[1]) + "\n"
-	}
-	e.kernel = e.dir("kernel", fmt.Sprint(scripts), facts)
-	scripts["kernels/"+notebook.KernelName+"/kernel.json"], scripts["warm/main.go"] = string(e.specification()), file("warm.go.txt")
+	e.kernel = e.dir("kernel", fmt.Sprint(contents), facts)
+	contents["kernels/"+notebook.KernelName+"/kernel.json"] = string(e.specification())
 	return e.ensure(e.kernel, "Compiling the library", func() error {
-		if err := writeFiles(e.kernel, scripts); err != nil {
+		if err := writeFiles(e.kernel, contents); err != nil {
 			return err
 		}
-		_, err := run(ctx, e.library, goEnv, e.goBinary, "build", "-tags", cellTags, "-o", os.DevNull, filepath.Join(e.kernel, "warm", "main.go"))
-		return err
+		if err := e.buildLauncher(ctx); err != nil {
+			return err
+		}
+		return e.warmUp(ctx)
 	})
+}
+
+// Launcher returns the program that Jupyter starts as the kernel.
+func (e *Env) Launcher() string { return filepath.Join(e.kernel, "bin", session.KernelName) }
+
+func (e *Env) buildLauncher(ctx context.Context) error {
+	_, err := run(ctx, e.library, goEnv, e.goBinary,
+		"build", "-tags="+session.Tags, "-ldflags=-s", "-o", e.Launcher(), "./internal/launcher/cmd")
+	if err != nil {
+		return err
+	}
+	for _, name := range session.LinkNames {
+		if err := os.Symlink(session.KernelName, filepath.Join(e.kernel, "bin", name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// warmUp builds a program just as GoNB builds a cell, in a workspace. Go then has fetched and
+// compiled all that the first cell needs.
+func (e *Env) warmUp(ctx context.Context) error {
+	dir := filepath.Join(e.kernel, "warm")
+	env := append(session.GoEnvironment(), "GOFLAGS="+session.CellFlags(""), "GOWORK="+filepath.Join(dir, "go.work"))
+	for _, args := range [][]string{
+		{"mod", "init", "warm"},
+		{"work", "init", ".", e.library},
+		{"build", "-o", os.DevNull},
+	} {
+		if _, err := run(ctx, dir, env, e.goBinary, args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Quote writes text as one word for a shell.
@@ -95,21 +138,27 @@ func (e *Env) layOutLibrary() error {
 // commandOnly lists the folders that no cell needs.
 var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter", "internal/source"}
 
-func (e *Env) buildTools(ctx context.Context, name, what string) (string, error) {
-	module := map[string]string{"go.mod": file(name + ".mod"), "go.sum": file(name + ".sum")}
-	dir := e.dir(name, fmt.Sprint(module), e.goVersion)
-	return dir, e.ensure(dir, what, func() error {
-		if err := writeFiles(dir, module); err != nil {
-			return err
-		}
-		_, err := run(ctx, dir, goEnv, e.goBinary, "build", "-o", "./", "tool")
+// toolsModule returns the files of the module that pins some tools.
+func toolsModule(name string) map[string]string {
+	return map[string]string{"go.mod": file(name + ".mod"), "go.sum": file(name + ".sum")}
+}
+
+func (e *Env) toolsDir(name string) string {
+	return e.dir(name, fmt.Sprint(toolsModule(name)), e.goVersion)
+}
+
+// buildTools builds the tools of the named module in dir.
+func (e *Env) buildTools(ctx context.Context, name, dir string) error {
+	if err := writeFiles(dir, toolsModule(name)); err != nil {
 		return err
-	})
+	}
+	_, err := run(ctx, dir, goEnv, e.goBinary, "build", "-o", "./", "tool")
+	return err
 }
 
 func (e *Env) specification() []byte {
 	data, _ := json.MarshalIndent(map[string]any{ // strings always encode
-		"argv":         []string{filepath.Join(e.kernel, "bin", "kernel"), "{connection_file}"},
+		"argv":         []string{e.Launcher(), "{connection_file}"},
 		"display_name": notebook.KernelTitle, "language": "go", "interrupt_mode": "message",
 	}, "", " ")
 	return data

@@ -27,7 +27,7 @@ func (e *Env) jupyter(ctx context.Context, configure func(cmd *exec.Cmd), args .
 		return err
 	}
 	defer func() {
-		for range 50 { // each kernel's watcher removes its folder, and then ends
+		for range 50 { // each kernel's supervisor removes its folder, and then ends
 			if left, _ := filepath.Glob(filepath.Join(temp, "kb.*")); left == nil {
 				break
 			}
@@ -92,6 +92,8 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 	if _, err = config.Write(settings); errors.Join(err, config.Close()) != nil {
 		return fmt.Errorf("cannot write %s; is the disk full?", config.Name())
 	}
+	stopBuilding := e.buildGoplsMeanwhile(ctx)
+	defer stopBuilding()
 	log := &serverLog{announce: func(address string) {
 		for range 100 { // Jupyter logs its address a moment before it listens
 			if c, err := net.DialTimeout("tcp", address, time.Second); err == nil && c.Close() == nil {

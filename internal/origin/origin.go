@@ -42,7 +42,9 @@ func Here() Stack {
 	}
 	stack := make(Stack, 128)
 	stack = stack[:runtime.Callers(2, stack)]
-	isTheCells := func(f runtime.Frame) bool { return strings.HasSuffix(f.File, "/main.go") || strings.HasSuffix(f.File, "/main_test.go") }
+	isTheCells := func(f runtime.Frame) bool {
+		return strings.HasSuffix(f.File, "/main.go") || strings.HasSuffix(f.File, "/main_test.go")
+	}
 	if !slices.ContainsFunc(stack.frames(), isTheCells) {
 		return nil
 	}

@@ -3,11 +3,13 @@
 package session
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/kernelbook/kernelbook/internal/origin"
 )
@@ -48,8 +50,9 @@ type Outcome struct {
 
 func (s Session) path(name string) string { return filepath.Join(string(s), name) }
 
-func (s Session) requestPath() string { return s.path("request.json") }
-func (s Session) buildPath() string   { return s.path("build.json") }
+func (s Session) requestPath() string   { return s.path("request.json") }
+func (s Session) buildPath() string     { return s.path("build.json") }
+func (s Session) interruptPath() string { return s.path("interrupted") }
 
 // NotesPath is the file in which the cell's program notes how far it has come.
 func (s Session) NotesPath() string { return s.path("notes.txt") }
@@ -59,7 +62,7 @@ func (s Session) ErrorPath() string { return s.path("error.json") }
 
 // Begin forgets the last cell's outcome, and stores the request for the next.
 func (s Session) Begin(r Request) error {
-	for _, path := range []string{s.buildPath(), s.NotesPath(), s.ErrorPath()} {
+	for _, path := range []string{s.buildPath(), s.interruptPath(), s.NotesPath(), s.ErrorPath()} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -72,6 +75,27 @@ func (s Session) Request() (Request, error) {
 	var r Request
 	err := readJSON(s.requestPath(), &r)
 	return r, err
+}
+
+// Interrupt asks the running cell's build to stop. If that cannot be written, the build goes on.
+func (s Session) Interrupt() { _ = os.WriteFile(s.interruptPath(), nil, 0o600) }
+
+// Interrupted reports whether Interrupt has been called since Begin.
+func (s Session) Interrupted() bool {
+	_, err := os.Stat(s.interruptPath())
+	return err == nil
+}
+
+// UntilInterrupted returns a context that ends soon after Interrupt is called.
+func (s Session) UntilInterrupted() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		for ctx.Err() == nil && !s.Interrupted() {
+			time.Sleep(50 * time.Millisecond)
+		}
+		cancel()
+	}()
+	return ctx, cancel
 }
 
 // RecordBuild stores b for Outcome.

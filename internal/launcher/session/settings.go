@@ -11,6 +11,15 @@ import (
 // SettingsName is the file beside the launcher in which the set-up leaves its [Settings].
 const SettingsName = "settings.json"
 
+// KernelName is the launcher's name as the kernel.
+const KernelName = "kernel"
+
+// LinkNames are the launcher's other names. Each is a link beside it.
+var LinkNames = []string{"supervisor", "go", "goimports", "gopls"}
+
+// Tags keep C out of a cell. With no C and no debugging tables, it links faster.
+const Tags = "netgo,osusergo"
+
 // Settings are the paths that the set-up found or made.
 type Settings struct {
 	Go        []string // where the go command was: its true place, and then its link on the PATH
@@ -18,6 +27,8 @@ type Settings struct {
 	GoNB      string
 	Goimports string
 	Gopls     string // it does not exist while it is being built
+
+	Bin string `json:"-"` // the launcher's folder
 }
 
 // LoadSettings reads the settings that stand beside the running program.
@@ -27,7 +38,8 @@ func LoadSettings() (Settings, error) {
 	if err != nil {
 		return s, err
 	}
-	err = readJSON(filepath.Join(filepath.Dir(self), SettingsName), &s)
+	s.Bin = filepath.Dir(self)
+	err = readJSON(filepath.Join(s.Bin, SettingsName), &s)
 	return s, err
 }
 
@@ -44,8 +56,7 @@ func CellFlags(own string) string {
 		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
 		return name == "mod" || name == "modfile"
 	})
-	// The tags keep C out of a cell. With no C and no debugging tables, it links faster.
-	flags = slices.Insert(flags, 0, "-tags=netgo,osusergo")
+	flags = slices.Insert(flags, 0, "-tags="+Tags)
 	flags = append(flags, "-buildvcs=false", "-ldflags=-s", "-gcflags=-dwarf=false")
 	return strings.Join(flags, " ")
 }

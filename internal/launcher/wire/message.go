@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -59,8 +60,8 @@ func New(messageType string, content Content) Message {
 }
 
 // Reply returns a message that answers m, and is routed to its sender.
-func (m Message) Reply(messageType string, content Content) Message {
-	reply := m.Output(messageType, content)
+func (m Message) Reply(content Content) Message {
+	reply := m.Output(strings.TrimSuffix(m.Type, "_request")+"_reply", content)
 	reply.route = m.route
 	return reply
 }
@@ -96,6 +97,14 @@ func (m Message) With(fields Content) Message {
 	}
 	m.content = encode(content)
 	return m
+}
+
+// Sibling is With, as a message of its own that belongs to the same request.
+func (m Message) Sibling(fields Content) Message {
+	fresh := New(m.Type, Content{})
+	m.ID = fresh.ID
+	m.header = fresh.header
+	return m.With(fields)
 }
 
 // IsIdle reports whether m is the last message that the kernel publishes for a request.
