@@ -34,6 +34,20 @@ type Instrumented struct {
 	Order   []int // the variables that it computes, in order, as indices into File.Decls
 }
 
+// Imports returns the paths that the program imports, sorted.
+func (p Instrumented) Imports() ([]string, error) {
+	var paths []string
+	for _, text := range []string{p.Main, p.Prelude} {
+		file, err := Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, file.Imports()...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
 // prelude fills prelude.go.tmpl in.
 type prelude struct {
 	Options

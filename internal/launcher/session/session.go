@@ -48,17 +48,18 @@ type Outcome struct {
 	Error origin.Record
 }
 
-func (s Session) path(name string) string { return filepath.Join(string(s), name) }
+// Path returns the path of a file in the session's folder.
+func (s Session) Path(name string) string { return filepath.Join(string(s), name) }
 
-func (s Session) requestPath() string   { return s.path("request.json") }
-func (s Session) buildPath() string     { return s.path("build.json") }
-func (s Session) interruptPath() string { return s.path("interrupted") }
+func (s Session) requestPath() string   { return s.Path("request.json") }
+func (s Session) buildPath() string     { return s.Path("build.json") }
+func (s Session) interruptPath() string { return s.Path("interrupted") }
 
 // NotesPath is the file in which the cell's program notes how far it has come.
-func (s Session) NotesPath() string { return s.path("notes.txt") }
+func (s Session) NotesPath() string { return s.Path("notes.txt") }
 
 // ErrorPath is the file in which the library records an error; see package origin.
-func (s Session) ErrorPath() string { return s.path("error.json") }
+func (s Session) ErrorPath() string { return s.Path("error.json") }
 
 // Begin forgets the last cell's outcome, and stores the request for the next.
 func (s Session) Begin(r Request) error {

@@ -20,18 +20,19 @@ func (b builder) importsResolve(ctx context.Context) bool {
 // fetch makes the cell's module require the modules that provide its imports. It returns false
 // if there are none to require.
 //
-// It names the packages, because a bare "go get" would look for the library on the network too.
+// It names the packages, because a bare "go get" would also raise the versions that the library pins.
 func (b builder) fetch(ctx context.Context, imports []string) (fetched bool, err error) {
 	if len(imports) == 0 {
 		return false, nil
 	}
-	listing, err := b.run(ctx, append([]string{"list", "-e", "-json=ImportPath,Standard,Module", "--"}, imports...)...)
+	args := []string{"list", "-e", "-json=ImportPath,Standard,Module", "--"}
+	packages, err := b.list(ctx, append(args, imports...)...)
 	if err != nil {
 		return false, err
 	}
-	wanted, err := packagesToGet(listing)
-	if err != nil || wanted == nil {
-		return false, err
+	wanted := packagesToGet(packages)
+	if wanted == nil {
+		return false, nil
 	}
 	_, err = b.run(ctx, append([]string{"get", "--"}, wanted...)...)
 	if err != nil {
@@ -41,21 +42,42 @@ func (b builder) fetch(ctx context.Context, imports []string) (fetched bool, err
 	return true, nil
 }
 
-// packagesToGet reads the output of "go list -json", and returns the arguments of "go get".
-func packagesToGet(listing string) ([]string, error) {
-	var wanted []string
-	for decoder := json.NewDecoder(strings.NewReader(listing)); decoder.More(); {
-		var p struct {
-			ImportPath string
-			Standard   bool
-			Module     *struct {
-				Main    bool // it is in the workspace
-				Version string
-			}
-		}
+// A listedPackage is what "go list -json" says of a package.
+type listedPackage struct {
+	ImportPath string
+	Standard   bool
+	Export     string // the file of its compiled form
+	CgoFiles   []string
+	Module     *listedModule // nil for the standard library, and for a package that was not found
+}
+
+type listedModule struct {
+	Main         bool // it is in the workspace
+	Version, Dir string
+	Replace      *listedModule
+}
+
+// list runs "go list -json".
+func (b builder) list(ctx context.Context, args ...string) ([]listedPackage, error) {
+	output, err := b.run(ctx, args...)
+	if err != nil {
+		return nil, err
+	}
+	var packages []listedPackage
+	for decoder := json.NewDecoder(strings.NewReader(output)); decoder.More(); {
+		var p listedPackage
 		if err := decoder.Decode(&p); err != nil {
 			return nil, err
 		}
+		packages = append(packages, p)
+	}
+	return packages, nil
+}
+
+// packagesToGet returns the arguments of "go get" for a cell's imports.
+func packagesToGet(imports []listedPackage) []string {
+	var wanted []string
+	for _, p := range imports {
 		host, _, _ := strings.Cut(p.ImportPath, "/")
 		switch {
 		case p.Standard, p.Module != nil && p.Module.Main:
@@ -65,7 +87,7 @@ func packagesToGet(listing string) ([]string, error) {
 			wanted = append(wanted, p.ImportPath)
 		}
 	}
-	return wanted, nil
+	return wanted
 }
 
 // withoutProgress leaves out the lines in which the go command says what it is downloading.

@@ -29,13 +29,21 @@ func Go(args []string) error {
 	if slices.Equal(args, []string{"get"}) || slices.Equal(args, []string{"get", "-t"}) {
 		return nil
 	}
-	dir := os.Getenv(cellDirVariable)
-	binary := filepath.Join(dir, filepath.Base(dir))
-	b := builder{goCommand: os.Getenv(session.GoVariable), dir: dir, session: session.Current(), args: args}
+	settings, err := session.LoadSettings()
+	if err != nil {
+		return err
+	}
+	b := builder{
+		goCommand: os.Getenv(session.GoVariable),
+		library:   settings.Library,
+		dir:       os.Getenv(cellDirVariable),
+		session:   session.Current(),
+		args:      args,
+	}
 	switch {
-	case startsWith(args, "build", "-o", binary):
+	case startsWith(args, "build", "-o", b.binary()):
 		return b.buildCell("main.go")
-	case startsWith(args, "test", "-c", "-o", binary):
+	case startsWith(args, "test", "-c", "-o", b.binary()):
 		return b.buildCell("main_test.go")
 	}
 	return become(b.goCommand, args)
@@ -48,10 +56,14 @@ func startsWith(args []string, start ...string) bool {
 // A builder builds one cell.
 type builder struct {
 	goCommand string
+	library   string
 	dir       string // of the cell's module
 	session   session.Session
 	args      []string // for the go command, as GoNB gave them
 }
+
+// binary is where GoNB wants the cell's program.
+func (b builder) binary() string { return filepath.Join(b.dir, filepath.Base(b.dir)) }
 
 // buildCell builds the instrumented form of the named file, and records the build for the launcher.
 func (b builder) buildCell(name string) error {
@@ -98,7 +110,9 @@ func (b builder) instrumentAndBuild(source, mainPath, preludePath string) (order
 
 	ctx, stop := b.session.UntilInterrupted()
 	defer stop()
-	err = b.build(ctx, file.Imports())
+	if b.buildDirectly(ctx, instrumented) != nil {
+		err = b.build(ctx, file.Imports())
+	}
 	if b.session.Interrupted() {
 		return nil, errors.New("Interrupted.") //nolint:staticcheck // it is the report
 	}
@@ -129,7 +143,8 @@ func (b builder) run(ctx context.Context, args ...string) (string, error) {
 func (b builder) runProgram(ctx context.Context, path string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = b.dir
-	cmd.Env = append(os.Environ(), "GOGC=800") // the tools are short-lived, and collecting slows them
+	// The tools are short-lived, and collecting their garbage only slows them.
+	cmd.Env = append(os.Environ(), "GOGC=800", "GOROOT="+b.goRoot())
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()

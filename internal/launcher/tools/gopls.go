@@ -16,6 +16,8 @@ import (
 	"github.com/kernelbook/kernelbook/internal/launcher/session"
 )
 
+const completionName = "kernelbook.go"
+
 //go:embed completion.go.txt
 var completionFile []byte
 
@@ -38,7 +40,7 @@ func Gopls(args []string) error {
 	}
 	err = errors.Join(
 		syscall.Setpgid(0, group),
-		os.WriteFile("kernelbook.go", completionFile, 0o600),
+		os.WriteFile(completionName, completionFile, 0o600),
 		os.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -tags=completion"),
 	)
 	if err != nil {
