@@ -30,6 +30,7 @@ type Figure struct {
 	parts      []Figure // of a row, or a slider's frames
 	knob       *knob    // of a slider
 	err        error
+	step       *step
 }
 
 // fault is an error in what a figure was given.
@@ -67,6 +68,7 @@ func try(f func()) (err error) {
 // newFigure runs prepare at once, to check and copy the data.
 func newFigure(prepare func() func(look) panel) (f Figure) {
 	f.err = try(func() { f.build = prepare() })
+	f.step = stepFrom(nil)
 	return f
 }
 
@@ -79,6 +81,8 @@ func (f Figure) withClasses(has bool) Figure {
 // change applies set to the figure, or to each part of a row or slider.
 func (f Figure) change(set func(f *Figure)) Figure {
 	if f.parts == nil {
+		before := f
+		f.step = stepFrom(&before)
 		f.extra = slices.Clip(f.extra)
 		err := try(func() { set(&f) })
 		f.err = cmp.Or(f.err, err)

@@ -11,7 +11,6 @@ import (
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/internal/gonbout"
 	"github.com/kernelbook/kernelbook/internal/markup"
-	"github.com/kernelbook/kernelbook/internal/origin"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -23,7 +22,7 @@ import (
 func Show(values ...any) {
 	for _, v := range values {
 		if err := try(func() { show(v) }); err != nil {
-			gonbout.FailAt(origin.Of(err), err.Error())
+			gonbout.FailAt(blame(v, err), err.Error())
 		}
 	}
 }

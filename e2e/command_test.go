@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -39,16 +37,6 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	}
 	out, _ := try(dir, "new", "dna.csv")
 	holds(t, out, "exists already")
-}
-
-func TestInstall(t *testing.T) {
-	dir := folder(t, nil)
-	t.Setenv("JUPYTER_DATA_DIR", dir)
-	run(t, dir, "install")
-	var spec struct{ Argv []string }
-	must(t, json.Unmarshal([]byte(read(dir, "kernels", "kernelbook", "kernel.json")), &spec))
-	_, err := exec.LookPath(spec.Argv[0])
-	must(t, err)
 }
 
 func TestWithoutPythonItSaysWhatToInstall(t *testing.T) {

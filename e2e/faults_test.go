@@ -68,15 +68,6 @@ func TestAKilledRunLosesNothing(t *testing.T) {
 	holds(t, read(dir, "slow.ipynb"), `"42\n"`)
 }
 
-func eventually(t *testing.T, what string, patience time.Duration, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("it never happens that %s", what)
-		}
-	}
-}
-
 // Running out of memory would end the child, so each of these must be refused first.
 func TestOversizedInputIsRefusedUnderAMemoryCap(t *testing.T) {
 	dir := os.Getenv("CHILD")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 	"github.com/kernelbook/kernelbook/kml"
@@ -93,4 +94,13 @@ func holds(t *testing.T, text string, words ...string) {
 // book returns a notebook that names a kernel which does not exist.
 func book(cells ...notebook.Cell) string {
 	return strings.Replace(string(kml.Must(notebook.New(cells...).Marshal())), `"name": "kernelbook"`, `"name": "python3"`, 1)
+}
+
+func eventually(t *testing.T, what string, patience time.Duration, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never happens that %s", what)
+		}
+	}
 }

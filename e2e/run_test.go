@@ -76,8 +76,8 @@ func TestRun(t *testing.T) {
 			t.Errorf("%s failed, and yet it was changed", name)
 		}
 	}
-	holds(t, out, "late.ipynb: cell 2", "“2 = 1” is false", "index out of range", "Line 15")
-	holds(t, out, "typo.ipynb: cell 1", "undefined: kml.RFB", "from the top")
+	holds(t, out, "late.ipynb: cell 2", "“2 = 1” is false", "index out of range", "at line 15 of this cell")
+	holds(t, out, "typo.ipynb: cell 1", "undefined: kml.RFB\n  at line 2 of this cell")
 	holds(t, out, "dead.ipynb: cell 2 (!kill -9 $KERNELBOOK_KERNEL) did not finish")
 	holds(t, out, "ok   good.ipynb", "good.ipynb: cell 6 (!exit 5): a shell command failed (exit status 5)")
 	holds(t, out, "good.ipynb: cell 7 (%%sh): a shell command failed (exit status 6)")
@@ -98,5 +98,19 @@ func TestRun(t *testing.T) {
 	run(t, dir, "run", "good.ipynb", "-write")
 	if read(dir, "good.ipynb") != first {
 		t.Error("running twice gave different files")
+	}
+}
+
+func TestRunGivesNoInputAndKeepsGoNBsOutputsInOrder(t *testing.T) {
+	const cell = "!cat\n%%\n_, err := fmt.Scanln(new(int))\nfmt.Println(err)\n" +
+		"gonbui.DisplayHtml(\"<b>shown</b>\")\nfmt.Println(\"after\")"
+	dir := folder(t, map[string]string{"a.ipynb": book(notebook.Code(cell))})
+	run(t, dir, "run", "-write", "a.ipynb")
+	var got []string
+	for _, o := range kml.Must(notebook.Parse([]byte(read(dir, "a.ipynb")))).Cells[0].Outputs {
+		got = append(got, string(o.Text)+o.Data.Text("text/html"))
+	}
+	if want := []string{"EOF\n", "<b>shown</b>", "after\n"}; !slices.Equal(got, want) {
+		t.Errorf("the outputs are %q, want %q", got, want)
 	}
 }

@@ -87,8 +87,8 @@ func (r *relay) run(interrupts <-chan os.Signal) {
 		}
 		handle(m)
 	}
-	for m := range r.gonb.Control.Received { // the reply to a shutdown
-		r.jupyter.Control.Send(m)
+	for m := range r.gonb.Shell.Received { // the reply to a shutdown
+		r.shellReply(m)
 	}
 }
 
@@ -136,12 +136,15 @@ func (r *relay) isRunning(m wire.Message) bool {
 }
 
 func (r *relay) shellReply(m wire.Message) {
-	if !r.isRunning(m) {
+	switch {
+	case m.Type == "interrupt_reply" || m.Type == "shutdown_reply": // GoNB sends these on the wrong socket
+		r.jupyter.Control.Send(m)
+	case r.isRunning(m):
+		r.running.reply = &m
+		r.finish()
+	default:
 		r.jupyter.Shell.Send(m)
-		return
 	}
-	r.running.reply = &m
-	r.finish()
 }
 
 func (r *relay) output(m wire.Message) {

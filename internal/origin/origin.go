@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -42,14 +41,24 @@ func Here() Stack {
 	}
 	stack := make(Stack, 128)
 	stack = stack[:runtime.Callers(2, stack)]
-	isTheCells := func(f runtime.Frame) bool {
-		return strings.HasSuffix(f.File, "/main.go") || strings.HasSuffix(f.File, "/main_test.go")
-	}
-	if !slices.ContainsFunc(stack.frames(), isTheCells) {
+	if stack.cellLine() == 0 {
 		return nil
 	}
 	return stack
 }
+
+// cellLine returns the line of the innermost call in the cell's own file, or 0.
+func (s Stack) cellLine() int {
+	for _, f := range s.frames() {
+		if strings.HasSuffix(f.File, "/main.go") || strings.HasSuffix(f.File, "/main_test.go") {
+			return f.Line
+		}
+	}
+	return 0
+}
+
+// SameLine reports whether two stacks would blame the same line of the cell.
+func (s Stack) SameLine(other Stack) bool { return s.cellLine() == other.cellLine() }
 
 // A Carrier is an error that knows where it was made.
 type Carrier interface {

@@ -45,7 +45,9 @@ func (f *File) WithUsualImports() string {
 		if name == "rand" && firstOf(selected[name], onlyInRandV1) != "" {
 			importPath = "math/rand"
 			// Read alone may mean crypto/rand, which goimports prefers.
-			isUsual = slices.ContainsFunc(selected[name], func(s string) bool { return !strings.HasPrefix(s, "Read") && s != "Int" })
+			isUsual = slices.ContainsFunc(selected[name], func(s string) bool {
+				return !slices.Contains([]string{"Int", "Prime", "Read", "Reader", "Text"}, s)
+			})
 		}
 		if isUsual {
 			imports.WriteString("; import " + strconv.Quote(importPath))

@@ -74,7 +74,9 @@ func (f *File) Instrument(options Options) (Instrumented, error) {
 	u := f.resolve()
 	aside := u.setAside(options.Declared, options.Failed)
 	p := prelude{Options: options, FenceFormat: batch.FenceFormat, MarkKey: batch.MarkKey}
-	p.ProgressBar = slices.ContainsFunc(f.Imports(), func(path string) bool { return strings.HasPrefix(path, Module) })
+	p.ProgressBar = slices.ContainsFunc(f.Imports(), func(path string) bool {
+		return strings.HasPrefix(path, Module)
+	})
 
 	var edits []edit
 	for _, d := range u.orphanedImports(aside) {

@@ -40,7 +40,8 @@ func (f *File) resolve() uses {
 			continue
 		}
 		u.needs[user] = append(u.needs[user], used)
-		if method, isFunc := user.node.(*ast.FuncDecl); isFunc && method.Recv != nil && name.Pos() < method.Recv.End() {
+		method, isFunc := user.node.(*ast.FuncDecl)
+		if isFunc && method.Recv != nil && name.Pos() < method.Recv.End() {
 			u.needs[used] = append(u.needs[used], user)
 		}
 	}

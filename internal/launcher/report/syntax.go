@@ -26,9 +26,11 @@ func (n *Notebook) syntaxError() Report {
 		r.say("syntax error: a statement stands outside a function")
 		r.point("at", at, c)
 		if mainLine < 0 {
-			r.say("Put a line with %%%% above it. What stands below %%%% is run; above it go only var, func, type, const and import.")
+			r.say("Put a line with %%%% above it. " +
+				"What stands below %%%% is run; above it go only var, func, type, const and import.")
 		} else {
-			r.say("Move it below the %%%%. To keep a variable for later cells, leave it above and write var name = value.")
+			r.say("Move it below the %%%%. " +
+				"To keep a variable for later cells, leave it above and write var name = value.")
 		}
 	case mainLine >= 0 && mainLine < at.line && isDeclaration(c.lines[at.line]):
 		r.say("syntax error: %s", list[0].Msg)

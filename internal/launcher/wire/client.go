@@ -10,7 +10,7 @@ type Result struct {
 
 // Execute runs a cell in the kernel to which s was dialled, and waits for its end.
 func (s Sockets) Execute(code string) (Result, error) {
-	request := New("execute_request", Content{"code": code})
+	request := New("execute_request", Content{"code": code, "silent": false, "store_history": true})
 	s.Shell.Send(request)
 	return s.Await(request)
 }

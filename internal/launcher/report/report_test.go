@@ -1,0 +1,95 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kernelbook/kernelbook/internal/launcher/program"
+	"github.com/kernelbook/kernelbook/internal/launcher/session"
+	"github.com/kernelbook/kernelbook/internal/origin"
+)
+
+// The tests in e2e/kernel_test.go give the reports real builds and real crashes.
+
+func TestSyntaxErrors(t *testing.T) {
+	for _, test := range []struct{ name, code, line, advice string }{
+		{"no %%", "var a = 1\nb := a\nprint(b)", "line 2 of this cell:  b := a", "Put a line with %% above it"},
+		{"above the %%", "b := 1\n%%\nprint(b)", "line 1 of this cell:  b := 1", "Move it below the %%"},
+		{"a function below", "%%\nfunc f() {}", "line 2 of this cell:  func f() {}", "go above the %%"},
+		{"an open call", "%%\nprint(1\nprint(2)", "line 2 of this cell:  print(1", ""},
+		{"inside a function", "func f() {\n\treturn )\n}", "line 2 of this cell:  return )", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			n := NewNotebook()
+			n.Begin(program.NewCell(test.code))
+			lines := append(n.Failed(Ending{Error: "GoNB's words"}, session.Outcome{}).Lines, "")
+			isRight := strings.HasPrefix(lines[0], "syntax error: ") && lines[1] == "  at "+test.line &&
+				strings.Contains(lines[2], test.advice) && (test.advice != "" || lines[2] == "")
+			if !isRight {
+				t.Errorf("the report is:\n%s", strings.Join(lines, "\n"))
+			}
+		})
+	}
+}
+
+// twoCells returns a notebook that is running its second cell, and the main.go of that.
+func twoCells() (*Notebook, string) {
+	n := NewNotebook()
+	n.MoreHint = "More."
+	n.Begin(program.NewCell("// A comment.\nvar model = fit()"))
+	n.Number(7)
+	n.Begin(program.NewCell("%%\nuse(model)"))
+	return n, "package main\n\nvar (\n\tmodel = fit()\n)\n\nfunc main() {\n\tflag.Parse()\nuse(model)\n\n}\n"
+}
+
+const dump = "panic: bad labels\n\ngoroutine 1 [running]:\nkml.raise()\n\t/library/kml/errors.go:47 +0xb0\n" +
+	"main.main()\n\t/tmp/gonb_1/main.go:9 +0x25\n"
+
+func TestACrashGivesTheLineThatMadeTheError(t *testing.T) {
+	for _, test := range []struct{ name, recorded, want string }{
+		{"carried", "bad labels", "  at line 2 of cell [7]:  var model = fit()"},
+		{"another error, which was handled", "bad width", "  at line 2 of this cell:  use(model)"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			n, source := twoCells()
+			r := n.Failed(Ending{Error: "exit status 2", Crash: dump}, session.Outcome{
+				Build: session.Build{Source: source},
+				Error: origin.Record{Message: test.recorded, Stack: "main.init\n\t/tmp/gonb_1/main.go:4\n"},
+			})
+			if want := "bad labels\n" + test.want + "\nMore."; r.String() != want {
+				t.Errorf("the report is:\n%s\nwant:\n%s", r, want)
+			}
+			if !strings.Contains(r.Full, "errors.go:47") {
+				t.Errorf("the full report lacks the stack:\n%s", r.Full)
+			}
+		})
+	}
+}
+
+func TestAStaleDeclarationGetsItsRm(t *testing.T) {
+	n, source := twoCells()
+	build := session.Build{Source: source, Errors: "# gonb_1\n./main.go:4:10: not enough arguments\n\thave ()\n"}
+	got := n.Failed(Ending{}, session.Outcome{Build: build}).String()
+	const start = "not enough arguments\n    have ()\n  at line 2 of cell [7]:  var model = fit()\n"
+	if !strings.HasPrefix(got, start) || !strings.Contains(got, "run %rm model and") {
+		t.Errorf("the report is:\n%s", got)
+	}
+}
+
+func TestOnlyTheFirstErrorsAreShown(t *testing.T) {
+	n, source := twoCells()
+	build := session.Build{Source: source, Errors: strings.Repeat("./main.go:9:1: wrong\n", 5)}
+	r := n.Failed(Ending{}, session.Outcome{Build: build})
+	if strings.Count(r.String(), "wrong") != mostErrors || strings.Count(r.Full, "wrong") != 5 {
+		t.Errorf("the report is:\n%s\nand in full:\n%s", r, r.Full)
+	}
+}
+
+func TestAProgramsOwnTextIsKept(t *testing.T) {
+	const own = "panic: is a word that I print\n"
+	for withheld, want := range map[string]string{own: own, own + dump: own, dump: ""} {
+		if got := OwnText(withheld); got != want {
+			t.Errorf("OwnText(%q) = %q, want %q", withheld, got, want)
+		}
+	}
+}
