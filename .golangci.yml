@@ -7,3 +7,8 @@ linters:
       rules:
         - name: exported
         - name: package-comments
+  exclusions:
+    rules:
+      # These are students' answers. The wrong ones ignore parameters, and all are written as a student would.
+      - path: course/.*_test\.go
+        text: is unused|QF1005

@@ -23,7 +23,7 @@ const module = "github.com/kernelbook/kernelbook/"
 
 var (
 	update = flag.Bool("update", false, "add new names to docs/api.txt")
-	public = []string{"course", "datasets", "display", "display/progressbar", "kml", "proof"}
+	public = []string{"course", "datasets", "display", "display/progressbar", "kml", "matrix", "proof", "vec"}
 	files  = token.NewFileSet()
 
 	compiled = importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {

@@ -1,5 +1,5 @@
 // Package kernelbook is kernel methods for Go notebooks. The library is in the
-// packages kml, display, proof and datasets, and the command in cmd/kernelbook.
+// packages kml, display, proof, datasets, vec and matrix, and the command in cmd/kernelbook.
 // This package only carries their source and the course, so that the command works
 // without a clone.
 package kernelbook
@@ -10,7 +10,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/source"
 )
 
-//go:embed go.mod go.sum LICENSE kml/*.go display proof datasets course internal
+//go:embed go.mod go.sum LICENSE kml/*.go display proof datasets course vec matrix internal
 //go:embed notebooks/README.md notebooks/*.ipynb notebooks/*/*.ipynb
 var files embed.FS
 

@@ -215,6 +215,10 @@ func (p *page) local(link string) string {
 func (p *page) relink(link string) string {
 	for _, other := range p.Pages {
 		if other.source == p.local(link) {
+			_, fragment, hasFragment := strings.Cut(link, "#")
+			if hasFragment {
+				return string(p.Link(other.Name+".html")) + "#" + fragment
+			}
 			return string(p.Link(other.Name + ".html"))
 		}
 	}

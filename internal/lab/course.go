@@ -20,28 +20,51 @@ const Tour = "notebooks/tour.ipynb"
 // into which it copies the files that are missing; it never replaces one.
 func Course() (root string, paths []string, err error) {
 	root, inClone := findClone()
-	for _, pattern := range []string{"README.md", "*.ipynb", "beigy/*.ipynb", "banerjee/*.ipynb", "research/*.ipynb"} {
-		names, _ := fs.Glob(source.Files, "notebooks/"+pattern) // the patterns are valid
-		if inClone {
-			names, _ = fs.Glob(os.DirFS(root), "notebooks/"+pattern)
+	var shipped fs.FS = source.Files
+	if inClone {
+		shipped = os.DirFS(root)
+	}
+	for _, name := range courseFiles(shipped) {
+		path := filepath.Join(root, name)
+		if err := layOut(path, name); err != nil {
+			return "", nil, fmt.Errorf("cannot lay the course out here: %w; start from a folder that you can write to", err)
 		}
-		for _, name := range names {
-			path := filepath.Join(root, name)
-			if !exists(path) {
-				data, _ := source.Files.ReadFile(name) // just listed
-				if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-					err = atomicfile.Create(path, data)
-				}
-				if err != nil && !errors.Is(err, fs.ErrExist) {
-					return "", nil, fmt.Errorf("cannot lay the course out here: %w; start from a folder that you can write to", err)
-				}
-			}
-			if strings.HasSuffix(name, ".ipynb") {
-				paths = append(paths, path)
-			}
+		if strings.HasSuffix(name, ".ipynb") {
+			paths = append(paths, path)
 		}
 	}
 	return root, paths, nil
+}
+
+// courseFiles lists the course's files in reading order.
+func courseFiles(folder fs.FS) []string {
+	var names []string
+	for _, pattern := range []string{
+		"README.md", "*.ipynb", "start/reading-order.ipynb", "start/go-*.ipynb",
+		"beigy/*.ipynb", "banerjee/*.ipynb", "appendix/*.ipynb", "research/*.ipynb",
+	} {
+		found, _ := fs.Glob(folder, "notebooks/"+pattern) // the patterns are valid
+		names = append(names, found...)
+	}
+	return names
+}
+
+// layOut copies one of the course's files to path, unless there is a file already.
+func layOut(path, name string) error {
+	if exists(path) {
+		return nil
+	}
+	data, err := source.Files.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if err := atomicfile.Create(path, data); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
 }
 
 // findClone returns the relative path of the clone that the current folder is in.

@@ -136,7 +136,9 @@ func (e *Env) layOutLibrary() error {
 }
 
 // commandOnly lists the folders that no cell needs.
-var commandOnly = []string{"notebooks", "internal/lab", "internal/handouts", "internal/starter", "internal/source"}
+var commandOnly = []string{
+	"notebooks", "internal/book", "internal/lab", "internal/handouts", "internal/starter", "internal/source",
+}
 
 // toolsModule returns the files of the module that pins some tools.
 func toolsModule(name string) map[string]string {

@@ -10,7 +10,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/launcher/wire"
 )
 
-// StackVariable, if it is set, makes every report end with the full stack.
+// StackVariable is set to make every report end with the full stack.
 const StackVariable = "KERNELBOOK_STACK"
 
 // A relay passes messages between Jupyter and GoNB. One goroutine runs all its methods.

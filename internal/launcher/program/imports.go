@@ -20,6 +20,8 @@ var usualPackages = map[string]string{
 	"datasets": Module + "datasets",
 	"display":  Module + "display",
 	"kml":      Module + "kml",
+	"matrix":   Module + "matrix",
+	"vec":      Module + "vec",
 	"proof":    Module + "proof",
 	"floats":   "gonum.org/v1/gonum/floats",
 	"mat":      "gonum.org/v1/gonum/mat",

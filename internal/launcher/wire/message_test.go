@@ -43,7 +43,7 @@ func TestBadMessagesAreRefused(t *testing.T) {
 	if _, err := parse(frames(signedByJupyter), []byte("other")); err == nil || !strings.Contains(err.Error(), "signature") {
 		t.Errorf("another key gives %v", err)
 	}
-	for n := range len(signedByJupyter) {
+	for n := range signedByJupyter {
 		if _, err := parse(frames(signedByJupyter[:n]), []byte("secret")); err == nil {
 			t.Errorf("the first %d frames pass as a message", n)
 		}
