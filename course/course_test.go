@@ -77,5 +77,5 @@ func ExampleCheck() {
 	Check("xor-feature", feature)
 	// Output:
 	// to do: A feature for XOR
-	// Replace proof.Todo with your answer, and run the cell again.
+	// Replace the whole of proof.Todo[…]() with your answer, and run the cell again.
 }

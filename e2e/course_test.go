@@ -123,6 +123,23 @@ func TestCourse(t *testing.T) {
 	b := newTab(t)
 	for _, page := range pages {
 		b.readPage(page)
+		checkLinks(t, page)
+	}
+}
+
+// checkLinks checks that each link of a handout leads to a page, and to a place on it.
+func checkLinks(t *testing.T, page string) {
+	t.Helper()
+	for _, found := range regexp.MustCompile(`<a href="([^":]*)"`).FindAllStringSubmatch(read(page), -1) {
+		link := kml.Must(url.Parse(found[1]))
+		target := page
+		if link.Path != "" {
+			target = filepath.Join(filepath.Dir(page), link.Path)
+		}
+		text, err := os.ReadFile(target)
+		if err != nil || link.Fragment != "" && !strings.Contains(string(text), `id="`+link.Fragment+`"`) {
+			t.Errorf("%s has the dead link %s", filepath.Base(page), link)
+		}
 	}
 }
 

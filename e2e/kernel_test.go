@@ -126,6 +126,11 @@ func TestEachMistakeGivesItsMessageAndThenItsLine(t *testing.T) {
 			"Slice needs", "3 of this cell:  f = f.Slice", ""},
 		{"z := kml.RBF(1)", "outside a function", "1 of this cell:  z :=", "Put a line with %% above it"},
 		{"%%\nkml.RFB(1)", "undefined: kml.RFB", "2 of this cell:  kml.RFB(1)", ""},
+		{"import numpy as np", "syntax error", "1 of this cell:  import numpy", "not Python"},
+		{"%%\nprint(2**3)", "cannot indirect", "2 of this cell:  print(2**3)", "math.Pow"},
+		{"%%\nkml.rbf(1).Gram(X)", "rbf", "2 of this cell:  kml.rbf", "capital"},
+		{"var kml = 3", "hides it", "1 of this cell:  var kml", "another name"},
+		{"func f() {\n\tf()\n}\n%%\nf()", "stack overflow", "2 of this cell:  f()", ""},
 		{"%%\nprint(local)", "undefined: local", "2 of this cell:  print(local)", "below the %% of cell [3]"},
 		{"%%\nprint(unheard)", "undefined: unheard", "2 of this cell:  print(unheard)", "from the top"},
 		{"%%\nprint(rand.IntN(3))", "undefined: rand.IntN", "2 of this cell:  print(", "rand.NewSource is from math/rand"},
@@ -177,6 +182,19 @@ func TestRecoveryFromAVariable(t *testing.T) {
 	holds(t, k.run("error", `var guess = "text"`), "run %rm twice and then this cell")
 	k.run("ok", "%rm twice")
 	k.prints("var guess = \"text\"\n%%\nfmt.Print(guess)", "text")
+
+	for _, test := range []struct {
+		earlier, status, later, removal string
+	}{
+		{"var z = 1", "ok", "func z() {}", "%rm z"},
+		{"var len = 4", "ok", "var size = len(guess)", "%rm len"},
+		{"func init() { panic(1) }", "error", "var two = 2", "%rm init"},
+	} {
+		k.run(test.status, test.earlier)
+		holds(t, k.run("error", test.later), test.removal)
+		k.run("ok", test.removal)
+		k.prints(test.later, "")
+	}
 }
 
 func TestAnInterruptDuringTheBuildStopsTheCell(t *testing.T) {

@@ -10,10 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	textbook "github.com/kernelbook/kernelbook/internal/book"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
-var teeth = flag.Bool("teeth", false, "break the library in many ways, and see a notebook fail for each")
+var teeth = flag.Bool("teeth", false, "run every mutation of the library and of the course's claims")
 
 // mutations are faults that the course's claims must catch.
 var mutations = []struct{ name, file, right, wrong, notebook string }{
@@ -32,9 +33,9 @@ var mutations = []struct{ name, file, right, wrong, notebook string }{
 	{"a wrong N", "kfd.go", "row[j] -= means[class[j]]", "row[j] -= means[0]", "banerjee/7-fisher-discriminant"},
 }
 
-// TestTeeth runs with: go test ./e2e -run Teeth -teeth -timeout 1h
+// TestTeethAgainstTheLibrary runs with: go test ./e2e -run Teeth -teeth -timeout 1h
 // Without the flag it only checks that each mutation still applies.
-func TestTeeth(t *testing.T) {
+func TestTeethAgainstTheLibrary(t *testing.T) {
 	for _, m := range mutations {
 		t.Run(m.name, func(t *testing.T) {
 			path := kml.Must(filepath.Abs("../kml/" + m.file))
@@ -52,6 +53,32 @@ func TestTeeth(t *testing.T) {
 			claim := regexp.MustCompile(`proof: “.*?” (fails|was not refuted)`).Find(out)
 			if t.Logf("%s", claim); claim == nil {
 				t.Errorf("no claim failed:\n%s", out)
+			}
+		})
+	}
+}
+
+// TestTeethAgainstFalseClaims checks that the course's checks fail once their claims are made
+// false. Without -teeth it runs the first two mutations of each notebook.
+func TestTeethAgainstFalseClaims(t *testing.T) {
+	program := install(t, command)
+	aStepIsFalse := regexp.MustCompile(`^proof: “.*?” fails\. “`)
+	for _, page := range kml.Must(textbook.Read(os.DirFS("../notebooks"), textbook.Parts)) {
+		mutations := kml.Must(page.Mutations())
+		if !*teeth {
+			mutations = mutations[:min(2, len(mutations))]
+		}
+		if len(mutations) == 0 {
+			continue
+		}
+		t.Run(page.Path, func(t *testing.T) {
+			t.Parallel()
+			k := startKernel(t, program)
+			for _, m := range mutations {
+				failure := kml.Must(k.Execute(m.Code)).Reply.Text("evalue")
+				if !aStepIsFalse.MatchString(failure) {
+					t.Errorf("with %q for %q, no step of the check of %s is false. %s", m.Wrong, m.Right, m.Claim, failure)
+				}
 			}
 		})
 	}

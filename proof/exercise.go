@@ -40,7 +40,7 @@ func Todo[T any]() T { panic(unanswered{}) }
 // exerciseTable returns the verdict on an answer, with its steps and their hints.
 func (r *record) exerciseTable(title string) markup.Table {
 	if r.todo {
-		note := "Replace proof.Todo with your answer, and run the cell again."
+		note := "Replace the whole of proof.Todo[…]() with your answer, and run the cell again."
 		return markup.Table{Title: title, Badge: markup.ToDo, Tone: markup.Pending, Notes: []string{note}}
 	}
 	t := markup.Table{Title: title, Badge: "correct", Tone: markup.Good}

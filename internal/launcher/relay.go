@@ -158,6 +158,10 @@ func (r *relay) output(m wire.Message) {
 		count, _ := m.Content()["execution_count"].(float64)
 		r.notebook.Number(int(count))
 		r.jupyter.IOPub.Send(m.With(wire.Content{"code": e.request.Text("code")}))
+		if warnings := r.notebook.Warnings(); warnings != nil {
+			text := strings.Join(warnings, "\n") + "\n"
+			r.jupyter.IOPub.Send(e.request.Output("stream", wire.Content{"name": "stderr", "text": text}))
+		}
 	case m.Type == "stream":
 		r.publish(e.stderr.pass(m))
 	case m.Type == "error":

@@ -20,6 +20,9 @@ func (c Cell) String() string { return strings.Join(c, "\n") }
 
 // IsGo reports whether the cell is Go, and not the input of a command such as %%bash.
 func (c Cell) IsGo() bool {
+	if len(c) == 0 {
+		return true
+	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(c[0], commentPrefix), " ")
 	return !slices.Contains([]string{"%%writefile", "%%script", "%%bash", "%%sh", "%%gx"}, first)
 }

@@ -51,24 +51,57 @@ func (n *Notebook) compileErrors(file *program.File, output string) Report {
 	// main.go holds the declarations in another order than the cells do.
 	slices.SortStableFunc(list, func(a, b diagnostic) int { return n.rank(file, a) - n.rank(file, b) })
 
+	// A line's later errors mostly follow from its first.
+	all := list
+	list = slices.CompactFunc(slices.Clone(all), func(a, b diagnostic) bool { return a.line == b.line })
+
 	var short, full Report
-	var advice []string
-	for i, d := range list {
+	for _, d := range all {
 		n.addDiagnostic(&full, file, d)
-		if i >= mostErrors {
-			continue
-		}
+	}
+	short.Full = full.String()
+	if n.addHiddenName(&short, file, list) {
+		return short
+	}
+	var advice []string
+	for _, d := range list[:min(len(list), mostErrors)] {
 		n.addDiagnostic(&short, file, d)
 		if text := n.advise(file, d); text != "" && !slices.Contains(advice, text) {
 			advice = append(advice, text)
 		}
 	}
 	short.Lines = append(short.Lines, advice...)
-	short.Full = full.String()
 	if len(list) > mostErrors {
 		short.say("%d of the errors are shown. %s", mostErrors, n.MoreHint)
 	}
 	return short
+}
+
+// addHiddenName explains errors that come from a declaration such as var len or var kml, which
+// makes correct lines fail. It reports whether it found one.
+func (n *Notebook) addHiddenName(r *Report, file *program.File, list []diagnostic) bool {
+	for _, decl := range file.Decls {
+		for _, name := range decl.Names {
+			if decl.Kind == token.IMPORT || !program.IsTaken(name) {
+				continue
+			}
+			misuse := regexp.MustCompile(`^(invalid operation: )?cannot call ` + name + `\b|^` + name +
+				`(\.\w+ undefined| already declared| (\(.*\) )?is not a type)`)
+			at := n.locate(file, decl.Line)
+			if at.cell == nil || !slices.ContainsFunc(list, func(d diagnostic) bool { return misuse.MatchString(d.message) }) {
+				continue
+			}
+			r.say("%s is the name of a package or of one of Go's built-ins, and this declaration hides it", name)
+			r.point("at", at, n.running)
+			if at.cell == n.running {
+				r.say("Choose another name.")
+			} else {
+				r.say("Run %%rm %s and choose another name there.", name)
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // rank orders the running cell's errors by their lines, and those of earlier cells after them.
@@ -99,12 +132,20 @@ func (n *Notebook) advise(file *program.File, d diagnostic) string {
 		return "rand." + v1 + " is from math/rand and rand." + v2 + " from math/rand/v2, and a notebook has one rand " +
 			"for all its cells. Keep to one: math/rand/v2 has rand.New(rand.NewPCG(1, 2)) and rand.IntN."
 	}
-	if at := n.locate(file, d.line); at.cell != nil && at.cell != n.running {
+	at := n.locate(file, d.line)
+	if name, _, clashes := strings.Cut(d.message, " redeclared in this block"); clashes && n.declaredEarlier(file, name) {
+		return "The kernel remembers another " + name + " from an earlier cell. Run %rm " + name + " and then this cell."
+	}
+	if at.cell != nil && at.cell != n.running {
 		stale := n.sites[file.DeclOnLine(d.line).Key].decl
 		return "The kernel remembers that line from " + at.cell.name(n.running) + ", and it no longer fits. " +
 			"To go on, run " + removal(stale) + " and then this cell; then correct " + at.cell.name(n.running) + "."
 	}
 	switch {
+	case habitAdvice(at) != "":
+		return habitAdvice(at)
+	case strings.Contains(d.message, " not exported by package "):
+		return "A package's names start with a capital letter. Press Tab after the dot to list them."
 	case isUndefined && n.locals[undefined] != nil && n.locals[undefined] != n.running:
 		return undefined + " was declared below the %% of " + n.locals[undefined].name(n.running) +
 			", so it ended with that cell. To keep it, write var " + undefined + " = … above the %%."
@@ -116,6 +157,14 @@ func (n *Notebook) advise(file *program.File, d diagnostic) string {
 		return "Go refuses a variable that is never read. Show it with display.Show, or remove it."
 	}
 	return ""
+}
+
+// declaredEarlier reports whether the program has a declaration of the name from an earlier cell.
+func (n *Notebook) declaredEarlier(file *program.File, name string) bool {
+	return slices.ContainsFunc(file.Decls, func(d *program.Decl) bool {
+		s, known := n.sites[d.Key]
+		return known && s.cell != n.running && slices.Contains(d.Names, name)
+	})
 }
 
 // removal returns the special command that makes GoNB forget a declaration.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/launcher/program"
 	"github.com/kernelbook/kernelbook/internal/launcher/session"
@@ -26,6 +27,7 @@ type cell struct {
 	lines    program.Cell
 	cellLine []int // see program.Cell.Go
 	syntax   error // why it does not parse, or nil
+	unshown  []int // see program.File.UnshownFigures
 }
 
 // name returns what a report about the running cell calls c.
@@ -74,10 +76,35 @@ func (n *Notebook) Begin(lines program.Cell) session.Request {
 		n.sites[d.Key] = site{cell: n.running, decl: d}
 		request.Declared = append(request.Declared, d.Key)
 	}
+	n.running.unshown = file.UnshownFigures()
 	for _, name := range file.Locals() {
 		n.locals[name] = n.running
 	}
 	return request
+}
+
+// Warnings returns remarks on the running cell's slips: lines that are valid, and do nothing.
+func (n *Notebook) Warnings() []string {
+	var r Report
+	c := n.running
+	for _, line := range c.unshown {
+		r.say("This is not drawn. End it with .Show()")
+		r.point("at", c.at(line), c)
+	}
+	commands := c.lines.Commands()
+	for i, command := range commands {
+		isShell := func(other program.Command) bool { return other.Text[0] == '!' }
+		switch {
+		case command.Name() == "%%" && (strings.Contains(command.Text, "(") || strings.Contains(command.Text, ":=")):
+			r.say("What follows %%%% on its line is not run. Put the code on the next line")
+		case command.Name() == "%with_inputs" && !slices.ContainsFunc(commands[i:], isShell):
+			r.say("%%with_inputs gives a prompt only to a !command. A Go program that reads waits until you interrupt it")
+		default:
+			continue
+		}
+		r.point("at", place{cell: c, line: command.First}, c)
+	}
+	return r.Lines
 }
 
 // Number records the number in the running cell's prompt.
@@ -107,8 +134,16 @@ func (n *Notebook) forgive(file *program.File, notes program.Notes) {
 	}
 }
 
+const noReport = "Kernelbook could not make its report"
+
 // Failed records that the running cell failed, and explains why.
-func (n *Notebook) Failed(ending Ending, outcome session.Outcome) Report {
+func (n *Notebook) Failed(ending Ending, outcome session.Outcome) (r Report) {
+	// A fault in explaining must not kill the kernel, and lose the user's declarations.
+	defer func() {
+		if cause := recover(); cause != nil {
+			r = Report{Lines: []string{ending.Error}, Full: fmt.Sprintf("%s\n\n%s: %v", ending.Crash, noReport, cause)}
+		}
+	}()
 	if n.running.syntax != nil {
 		return n.syntaxError()
 	}

@@ -24,6 +24,9 @@ func findCause(ending Ending, outcome session.Outcome, notes program.Notes) caus
 	}
 	if c, isCrash := parseCrash(ending.Crash); isCrash {
 		found := cause{message: c.message, lines: cellFrames(c.stacks), full: ending.Crash, crashed: true}
+		if c.message == "stack overflow" && len(found.lines) > 1 { // the innermost call had not begun
+			found.lines = found.lines[1:]
+		}
 		// The library may have recorded an error that the program then handled.
 		if recorded.Stack != "" && strings.HasSuffix(c.message, recorded.Message) {
 			found.lines = cellFrames(recorded.Stack)
@@ -69,6 +72,7 @@ func (n *Notebook) runError(file *program.File, ending Ending, outcome session.O
 		if file.DeclOnLine(c.lines[0]) != file.DeclOnLine(c.lines[len(c.lines)-1]) && outer.cell != inner.cell {
 			r.point("called from", outer, n.running)
 		}
+		n.adviseOnInit(&r, file.DeclOnLine(c.lines[len(c.lines)-1]))
 	}
 	if variable != nil {
 		n.adviseOnVariable(&r, variable)
@@ -96,4 +100,14 @@ func (n *Notebook) adviseOnVariable(r *Report, variable *program.Decl) {
 		advice += " Correct that cell and run it, or forget the variable with " + removal(variable)
 	}
 	r.say("%s", advice)
+}
+
+// adviseOnInit says how to be rid of an earlier cell's init function, if that is what failed.
+func (n *Notebook) adviseOnInit(r *Report, outermost *program.Decl) {
+	if outermost == nil || outermost.Names[0] != "init" {
+		return
+	}
+	if s, known := n.sites[outermost.Key]; known && s.cell != n.running {
+		r.say("That init function runs before every cell. Correct it, or forget it with %s", removal(s.decl))
+	}
 }

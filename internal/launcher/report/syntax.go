@@ -20,27 +20,57 @@ func (n *Notebook) syntaxError() Report {
 	at := c.at(list[0].Pos.Line)
 	mainLine := c.lines.MainLine()
 
-	var r Report
+	message, advice := list[0].Msg, ""
+	unknownMagic := slices.IndexFunc(c.lines, func(line string) bool { return strings.HasPrefix(line, "%%") })
+	bracket, unclosed := c.unclosed(at.line)
 	switch {
+	case habitAdvice(at) != "":
+		advice = habitAdvice(at)
+	case mainLine >= 0 && at.line > mainLine && c.lines[at.line:].MainLine() == 0:
+		message, advice = "a second %%", "A cell has one %% at most. Remove this one, or split the cell here."
+	case mainLine < 0 && unknownMagic >= 0:
+		at.line = unknownMagic
+		message, advice = "an unknown command", "The %% that starts a cell's statements stands alone on its line."
+	case unclosed.cell != nil:
+		at = unclosed
+		message = "this " + bracket + " is never closed"
 	case parsesWithMainAt(c.lines, at.line):
-		r.say("syntax error: a statement stands outside a function")
-		r.point("at", at, c)
+		message = "a statement stands outside a function"
+		advice = "Move it below the %%. To keep a variable for later cells, leave it above and write var name = value."
 		if mainLine < 0 {
-			r.say("Put a line with %%%% above it. " +
-				"What stands below %%%% is run; above it go only var, func, type, const and import.")
-		} else {
-			r.say("Move it below the %%%%. " +
-				"To keep a variable for later cells, leave it above and write var name = value.")
+			advice = "Put a line with %% above it. " +
+				"What stands below %% is run; above it go only var, func, type, const and import."
 		}
 	case mainLine >= 0 && mainLine < at.line && isDeclaration(c.lines[at.line]):
-		r.say("syntax error: %s", list[0].Msg)
-		r.point("at", at, c)
-		r.say("Named functions and imports go above the %%%%.")
-	default:
-		r.say("syntax error: %s", list[0].Msg)
-		r.point("at", at, c)
+		advice = "Named functions and imports go above the %%."
+	}
+
+	var r Report
+	r.say("syntax error: %s", message)
+	r.point("at", at, c)
+	if advice != "" {
+		r.say("%s", advice)
 	}
 	return r
+}
+
+// unclosed returns a bracket that is still open where the declarations or the cell end, if that
+// is where the parser gave up.
+func (c *cell) unclosed(errorLine int) (bracket string, at place) {
+	start, end := 0, len(c.lines)
+	switch mainLine := c.lines.MainLine(); {
+	case errorLine == mainLine:
+		end = mainLine
+	case strings.TrimSpace(c.lines[errorLine+1:].String()) != "":
+		return "", place{}
+	default:
+		start = mainLine + 1
+	}
+	opener, line := program.Unclosed(c.lines[start:end].String())
+	if line == 0 {
+		return "", place{}
+	}
+	return opener.String(), place{cell: c, line: start + line - 1}
 }
 
 // parsesWithMainAt reports whether a cell would parse up to and including a line, if its %%
