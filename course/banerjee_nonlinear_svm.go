@@ -1,47 +1,119 @@
 package course
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/kml"
 	"github.com/kernelbook/kernelbook/proof"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
 func init() {
-	add("svm-bias", "The bias", func(p *proof.Proof, bias func(alpha, y, g kml.Vec, C float64) float64) {
-		for seed := range int64(6) {
-			for _, C := range []float64{0.5, 2, 20} {
-				set := datasets.Moons(8, 0.4, seed)
-				model := kml.SVM(kml.RBF(1)).C(C).Tol(1e-11).Fit(set.X, set.Y)
-				alpha := model.Alpha()
-				if !slices.ContainsFunc(alpha, func(a float64) bool { return 0 < a && a < C }) {
-					continue // the task promises such a point
-				}
-				g := model.Function().Values(set.X)
-				p.Given("alpha", alpha)
-				p.Given("y", set.Signs())
-				p.Given("g", g)
-				p.Given("C", C)
-				p.Within(1e-7).Hint("A point whose multiplier is 0 or C need not lie on the margin.").
-					Equal("the bias", bias(alpha, set.Signs(), g, C), model.Bias())
-			}
-		}
-	})
+	add("svm-two-points", "Two points", checkSoftTwoPoints)
+	add("svm-bias", "The bias", checkSoftBias)
+	add("svm-smo", "Sequential minimal optimisation", checkSoftSMO)
+	add("svm-leave-one-out", "The leave-one-out error and its bound", checkSoftLeaveOneOut)
 }
 
-func init() {
-	add("leave-one-out-bound", "The leave-one-out bound", func(p *proof.Proof, bound func(kml.Vec) float64) {
-		for n := 5; n <= 8; n++ {
-			// At the smaller values of C, some multipliers reach it.
-			for _, C := range []float64{0.5, 5, 100} {
-				set := datasets.Moons(n, 0.3, int64(n))
-				model := kml.SVM(kml.Linear()).C(C).Tol(1e-11).Fit(set.X, set.Y)
-				p.Given("alpha", model.Alpha())
-				want := float64(len(model.Support())) / float64(n)
-				p.Hint("A multiplier that has reached C counts too, and the answer is a rate.").
-					Equal("the bound", bound(model.Alpha()), want)
+func checkSoftTwoPoints(p *proof.Proof, answer func(k11, k22, k12, C float64) float64) {
+	pairs := [][]kml.Vec{kml.Scalars(1, 3), kml.Scalars(-1, 2), kml.Scalars(0.5, 1), kml.Scalars(2, 2)}
+	for _, X := range pairs {
+		for _, C := range []float64{0.3, 1, 20} {
+			K := kml.Linear().Gram(X)
+			want := kml.SVM(kml.Linear()).C(C).Tol(1e-11).Fit(X, []int{1, 0}).Alpha()[0]
+			p.Given("k11", K.At(0, 0))
+			p.Given("k22", K.At(1, 1))
+			p.Given("k12", K.At(0, 1))
+			p.Given("C", C)
+			p.Within(1e-7).Hint("Is the top of the parabola always feasible?").
+				Equal("the multiplier", answer(K.At(0, 0), K.At(1, 1), K.At(0, 1), C), want)
+		}
+	}
+}
+
+// checkSoftBias compares losses, not biases, since the optimal bias need not be unique.
+func checkSoftBias(p *proof.Proof, answer func(alpha, y, g kml.Vec, C float64) float64) {
+	for seed := range int64(8) {
+		// At the smaller costs, some of these samples have no free support vector.
+		for _, C := range []float64{0.05, 0.5, 2, 20} {
+			set := datasets.Moons(7+int(seed%2), 0.4, seed)
+			model := kml.SVM(kml.Linear()).C(C).Tol(1e-11).Fit(set.X, set.Y)
+			y, g := set.Signs(), model.Function().Values(set.X)
+			loss := func(b float64) float64 {
+				return vec.Sum(vec.Build(len(y), func(i int) float64 { return max(0, 1-y[i]*(g[i]+b)) }))
+			}
+			p.Given("alpha", model.Alpha())
+			p.Given("y", y)
+			p.Given("g", g)
+			p.Given("C", C)
+			b := answer(model.Alpha(), slices.Clone(y), slices.Clone(g), C)
+			p.Within(1e-7).Hint("A point whose multiplier is 0 or C need not lie on an edge of the street.").
+				Equal("the total hinge loss at your bias", loss(b), loss(model.Bias()))
+		}
+	}
+}
+
+// checkSoftSMO compares objectives, not multipliers, since a singular K allows several solutions.
+func checkSoftSMO(p *proof.Proof, answer func(K []kml.Vec, y kml.Vec, C float64) kml.Vec) {
+	contradictory := datasets.Set[kml.Vec, int]{X: kml.Scalars(1, 1, -2, 3, 4), Y: []int{1, 0, 0, 1, 1}}
+	sets := []datasets.Set[kml.Vec, int]{datasets.Moons(7, 0.4, 1), contradictory, datasets.Moons(30, 0.3, 2)}
+	for _, set := range sets {
+		for _, k := range []kml.Kernel[kml.Vec]{kml.Linear(), kml.RBF(0.7)} {
+			for _, C := range []float64{0.3, 5} {
+				K, y := k.Gram(set.X), set.Signs()
+				want := kml.SVM(k).C(C).Tol(1e-11).Fit(set.X, set.Y).Dual()
+				p.Given("K", kml.Rows(K))
+				p.Given("y", y)
+				p.Given("C", C)
+				alpha := answer(kml.Rows(K), slices.Clone(y), C)
+				p.EqualInt("the number of multipliers", len(alpha), len(y))
+				if len(alpha) != len(y) {
+					return
+				}
+				box := p.Within(1e-8).Hint("A step must stop as soon as either multiplier reaches an end.")
+				box.AtLeast("the smallest multiplier", slices.Min(alpha), 0)
+				box.AtMost("the largest multiplier", slices.Max(alpha), C)
+				p.Within(1e-8).Hint("Both multipliers must move by the same amount.").
+					Equal("Σ αᵢyᵢ", vec.Dot(alpha, y), 0)
+				if math.IsNaN(vec.Sum(alpha)) || math.IsInf(vec.Sum(alpha), 0) {
+					return
+				}
+				p.Within(1e-6).Hint("Go on until no pair helps, even a pair of equal points.").
+					Equal("W(α)", vec.Sum(alpha)-K.Quadratic(vec.Mul(alpha, y))/2, want)
 			}
 		}
-	})
+	}
+}
+
+func checkSoftLeaveOneOut(
+	p *proof.Proof, answer func(k kml.Kernel[kml.Vec], X []kml.Vec, labels []int, C float64) (float64, float64),
+) {
+	for _, n := range []int{9, 12, 15} {
+		for _, k := range []kml.Kernel[kml.Vec]{kml.Linear(), kml.RBF(0.7)} {
+			for _, C := range []float64{2, 50} {
+				set := datasets.Moons(n, 0.4, int64(n))
+				svm := kml.SVM(k).C(C).Tol(1e-9)
+				support := svm.Fit(set.X, set.Y).Support()
+				// Only a support vector can be misclassified once it is left out.
+				mistakes := 0
+				for _, i := range support {
+					model := svm.Fit(slices.Concat(set.X[:i], set.X[i+1:]), slices.Concat(set.Y[:i], set.Y[i+1:]))
+					if model.Predict(set.X[i : i+1])[0] != set.Y[i] {
+						mistakes++
+					}
+				}
+				p.Given("k", k.Name())
+				p.Given("X", set.X)
+				p.Given("labels", set.Y)
+				p.Given("C", C)
+				rate, bound := answer(k, set.X, set.Y, C)
+				p.Within(1e-9).Hint("Each point is judged by a machine that has not seen it.").
+					Equal("the error", rate, float64(mistakes)/float64(n))
+				p.Within(1e-9).Hint("A multiplier that has reached C counts too, and the answer is a rate.").
+					Equal("the bound", bound, float64(len(support))/float64(n))
+			}
+		}
+	}
 }
