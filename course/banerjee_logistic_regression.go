@@ -1,48 +1,182 @@
 package course
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
 	"github.com/kernelbook/kernelbook/proof"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
 func init() {
-	add("stable-logistic-loss", "The logistic loss", func(p *proof.Proof, loss func(z, y float64) float64) {
-		for range 20 {
-			z := p.Float(-10, 10)
-			p.Given("z", z)
-			y := float64(p.Rand().IntN(2))
-			p.Given("y", y)
-			p.Within(1e-9).Equal("the loss for moderate z", loss(z, y), math.Log(1+math.Exp(z))-y*z)
-		}
-		for _, c := range []struct{ z, y, want float64 }{
-			{z: 1000, y: 0, want: 1000},
-			{z: 1000, y: 1, want: 0},
-			{z: -1000, y: 0, want: 0},
-			{z: -1000, y: 1, want: 1000},
-			{z: 750, y: 0, want: 750}, // just past where exp overflows
-		} {
-			p.Given("z", c.z)
-			p.Given("y", c.y)
-			p.Within(1e-9).Hint("math.Exp overflows above 709, so never give it a large positive number.").
-				Equal("the loss for extreme z", loss(c.z, c.y), c.want)
-		}
-	})
+	add("limit-of-bias", "The bias alone", checkLimitOfBias)
+	add("stable-logistic-loss", "The log-loss", checkStableLogLoss)
+	add("damped-newton", "Damped Newton", checkDampedNewton)
+	add("spectrum-kernel", "The spectrum kernel", checkSpectrumKernel)
+	add("overconfidence", "Confidence and accuracy", checkOverconfidence)
 }
 
-func init() {
-	add("limit-of-bias", "The bias alone", func(p *proof.Proof, limit func(n0, n1 float64) float64) {
-		for _, c := range []struct{ n0, n1 int }{{18, 2}, {7, 5}, {3, 14}} {
-			X := datasets.Moons(c.n0+c.n1, 0.3, 2).X
-			y := append(make([]int, c.n0), slices.Repeat([]int{1}, c.n1)...)
-			model := kml.KLR(kml.RBF(1)).Lambda(1e9).Fit(X, y)
-			p.Given("n0", c.n0)
-			p.Given("n1", c.n1)
-			p.Within(1e-6).Hint("w₀ is not a probability, but the log-odds of label 1.").
-				Equal("the limit of w₀", limit(float64(c.n0), float64(c.n1)), model.Bias())
+func checkLimitOfBias(p *proof.Proof, limit func(negatives, positives float64) float64) {
+	for _, c := range []struct{ negatives, positives int }{{18, 2}, {7, 5}, {3, 14}} {
+		X := datasets.Moons(c.negatives+c.positives, 0.3, 2).X
+		y := append(make([]int, c.negatives), slices.Repeat([]int{1}, c.positives)...)
+		want := kml.KLR(kml.RBF(1)).Lambda(1e9).Fit(X, y).Bias()
+		p.Given("negatives", c.negatives)
+		p.Given("positives", c.positives)
+		p.Within(1e-6).Hint("b is not a probability, but the log-odds of class +1.").
+			Equal("the limit of b", limit(float64(c.negatives), float64(c.positives)), want)
+	}
+}
+
+func checkStableLogLoss(p *proof.Proof, loss func(y, t float64) float64) {
+	for _, y := range []float64{-1, 1} {
+		for _, t := range []float64{-18, -7, -1.5, 0, 0.3, 4, 12, 18} {
+			p.Given("y", y)
+			p.Given("t", t)
+			p.Within(1e-9).Equal("the loss of a moderate score", loss(y, t), math.Log(1+math.Exp(-y*t)))
 		}
-	})
+	}
+	for _, c := range []struct{ y, t, want float64 }{
+		{y: -1, t: 1000, want: 1000},
+		{y: 1, t: 1000, want: 0},
+		{y: -1, t: -1000, want: 0},
+		{y: 1, t: -1000, want: 1000},
+		{y: -1, t: 750, want: 750}, // just past where exp overflows
+	} {
+		p.Given("y", c.y)
+		p.Given("t", c.t)
+		p.Within(1e-9).Hint("math.Exp overflows above 709, so never give it a large positive number.").
+			Equal("the loss of an extreme score", loss(c.y, c.t), c.want)
+	}
+}
+
+// klrSolver is the signature of the damped Newton exercise.
+type klrSolver = func(K mat.Matrix, y kml.Vec, lambda float64, theta kml.Vec, steps int) kml.Vec
+
+func checkDampedNewton(p *proof.Proof, solve klrSolver) {
+	data := datasets.Moons(7, 0.4, 3)
+	y, n := data.Signs(), data.Len()
+	for _, c := range []struct {
+		k            kml.Kernel[kml.Vec]
+		lambda, α, b float64 // coefficient i starts at α·yᵢ
+		hint         string
+	}{
+		{k: kml.RBF(0.7), lambda: 0.1, hint: "Every full step lowers J here. Check the system, and its factor of λ."},
+		{k: kml.Linear(), lambda: 0.3, α: 0.1, b: -0.5, hint: "K is singular here, and the start is not 0."},
+		{k: kml.RBF(0.7), lambda: 1, b: 5, hint: "From this start, the full step raises J."},
+		{k: kml.Linear(), lambda: 0.05, b: -4, hint: "From this start, the full step raises J."},
+		{k: kml.RBF(0.7), lambda: 5, α: 1, hint: "The J that decides on a step includes the penalty."},
+	} {
+		K := c.k.Gram(data.X).Dense()
+		start := append(vec.Scale(c.α, y), c.b)
+		first := klrStepByRidge(c.k, data.X, y, c.lambda, start)
+		second := klrStepByRidge(c.k, data.X, y, c.lambda, first)
+		for _, stage := range []struct {
+			steps int
+			want  kml.Vec
+		}{
+			{1, klrScores(K, first)},
+			{2, klrScores(K, second)},
+			{20, kml.KLR(c.k).Lambda(c.lambda).Fit(data.X, data.Y).Decision(data.X)},
+		} {
+			p.Given("kernel", c.k.Name())
+			p.Given("y", y)
+			p.Given("lambda", c.lambda)
+			p.Given("theta", start)
+			got := solve(mat.DenseCopyOf(K), slices.Clone(y), c.lambda, slices.Clone(start), stage.steps)
+			if len(got) != n+1 {
+				p.Hint("Return the coefficients followed by the bias.").EqualInt("the result's length", len(got), n+1)
+				return
+			}
+			label := fmt.Sprint("the scores after step ", stage.steps)
+			p.Within(1e-5).Hint(c.hint).EqualVec(label, klrScores(K, got), stage.want)
+		}
+	}
+}
+
+// klrScores returns Kα + b, where θ holds α followed by b.
+func klrScores(K mat.Matrix, θ kml.Vec) kml.Vec {
+	n := len(θ) - 1
+	return vec.Add(matrix.MulVec(K, θ[:n]), vec.Fill(n, θ[n]))
+}
+
+// klrObjective returns λαᵀKα plus the summed log-loss.
+func klrObjective(K mat.Matrix, y kml.Vec, λ float64, θ kml.Vec) float64 {
+	total := λ * matrix.Quadratic(K, θ[:len(y)])
+	for i, f := range klrScores(K, θ) {
+		total += math.Log1p(math.Exp(-y[i] * f))
+	}
+	return total
+}
+
+// klrStepByRidge takes one damped Newton step. It gets the full step from a weighted ridge
+// regression, so it shares no linear system with the reader's answer.
+func klrStepByRidge(k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, λ float64, θ kml.Vec) kml.Vec {
+	K := k.Gram(X)
+	var weights, targets kml.Vec
+	for i, f := range klrScores(K, θ) {
+		weights = append(weights, 1/(2+2*math.Cosh(f)))
+		targets = append(targets, f+y[i]*(1+math.Exp(-y[i]*f)))
+	}
+	ridge := kml.Ridge(k).Lambda(2*λ).Weights(weights).Fit(X, targets)
+	move := vec.Sub(append(ridge.Coef(), ridge.Bias()), θ)
+	for halvings := range 30 {
+		trial := vec.Add(θ, vec.Scale(math.Ldexp(1, -halvings), move))
+		if klrObjective(K, y, λ, trial) <= klrObjective(K, y, λ, θ) {
+			return trial
+		}
+	}
+	return θ
+}
+
+func checkSpectrumKernel(p *proof.Proof, kernel func(x, z string, m int) float64) {
+	const long = "GATTACAGGCTTAACGTCATGCA"
+	for _, c := range []struct {
+		x, z string
+		m    int
+		hint string
+	}{
+		{"GATTACA", "TACCA", 1, "A letter may occur several times in each string."},
+		{"GATTACA", "CATTAC", 3, "Remember the first and the last word of each string."},
+		{"CCGT", "AAGT", 2, "Remember the last word of each string."},
+		{"AAAAA", "AAAC", 2, "Occurrences may overlap."},
+		{"ACGT", "TTTT", 2, "These strings share no word."},
+		{"AC", "ACGTAC", 4, "A short string has no words."},
+		{"ACGTAC", "", 2, "A short string has no words."},
+		{long + long, "TT" + long, 20, "Visit only the words that occur."},
+	} {
+		want := kml.KMer(c.m).Eval(c.x, c.z)
+		p.Given("x", c.x)
+		p.Given("z", c.z)
+		p.Given("m", c.m)
+		p.Hint(c.hint).Equal("k(x, z)", kernel(c.x, c.z, c.m), want)
+	}
+}
+
+// klrExperiment is the signature of the overconfidence exercise.
+type klrExperiment = func(k kml.Kernel[kml.Vec], lambda float64, train, test datasets.Set[kml.Vec, int]) float64
+
+func checkOverconfidence(p *proof.Proof, measure klrExperiment) {
+	for seed, c := range []struct{ σ, lambda float64 }{{0.6, 0.001}, {1, 0.1}, {0.4, 3}} {
+		k := kml.RBF(c.σ)
+		train, test := datasets.Moons(40, 0.3, int64(seed)), datasets.Moons(200, 0.3, 9)
+		scores := kml.KLR(k).Lambda(c.lambda).Fit(train.X, train.Y).Decision(test.X)
+		total := 0.0
+		for i, y := range test.Signs() {
+			total += 1 / (1 + math.Exp(-math.Abs(scores[i])))
+			if y*scores[i] > 0 {
+				total--
+			}
+		}
+		p.Given("kernel", k.Name())
+		p.Given("lambda", c.lambda)
+		p.Within(1e-6).Hint("Measure both on the test set. The predicted class need not be class 1, or the true one.").
+			Equal("confidence minus accuracy", measure(k, c.lambda, train, test), total/float64(test.Len()))
+	}
 }
