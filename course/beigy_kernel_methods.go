@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
 	"github.com/kernelbook/kernelbook/proof"
 )
 
@@ -34,7 +36,7 @@ func init() {
 	add("max-is-no-kernel", "max(x, z) is not a kernel", func(p *proof.Proof, witness func() (x, c kml.Vec)) {
 		points, c := witness()
 		p.Given("points", points)
-		p.Given("c", c)
+		p.Given("alpha", c)
 		p.AtLeast("the number of points", float64(len(points)), 1)
 		p.EqualInt("the number of coefficients", len(c), len(points))
 		if len(points) == 0 || len(c) != len(points) {
@@ -43,7 +45,7 @@ func init() {
 		p.Greater("the least point", floats.Min(points), 0)
 		form := kml.Custom("max", math.Max).Gram(points).Quadratic(c)
 		p.Hint("Every entry of K is positive, so the coefficients cannot all have one sign.").
-			Less("cᵀKc", form, 0)
+			Less("αᵀKα", form, 0)
 	})
 }
 
@@ -66,5 +68,70 @@ func init() {
 		name := rbf(2).Name()
 		p.Given("your kernel", name)
 		p.True("it uses only Linear, Scale, Exp and Normalize", allowed.MatchString(name))
+	})
+}
+
+func init() {
+	type answer = func(K mat.Matrix, y kml.Vec, passes int) kml.Vec
+	add("kernel-perceptron", "The kernel perceptron", func(p *proof.Proof, train answer) {
+		const n = 7
+		for trial := range 30 {
+			// Whole numbers keep the arithmetic exact, so that both routes agree on every tie.
+			features := make([]kml.Vec, n)
+			for i := range features {
+				a := float64(p.Int(5) - 2)
+				b := float64(p.Int(5) - 2)
+				features[i] = kml.Vec{a * a, a * b, b * b, a, b, 1}
+			}
+			y := p.Signs(n)
+			passes := 1 + trial%6
+			K := matrix.Build(n, n, func(i, j int) float64 { return floats.Dot(features[i], features[j]) })
+			want := mistakesOnFeatures(features, y, passes)
+
+			p.Given("K", mat.DenseCopyOf(K))
+			p.Given("y", y)
+			p.Given("passes", passes)
+			p.Hint("A score of exactly 0 is a mistake, and each update counts at once for the next point.").
+				EqualVec("the counts of mistakes", train(K, slices.Clone(y), passes), want)
+		}
+	})
+}
+
+// mistakesOnFeatures runs the ordinary perceptron, with a weight vector and no bias, and
+// returns the number of mistakes that it makes on each point.
+func mistakesOnFeatures(features []kml.Vec, y kml.Vec, passes int) kml.Vec {
+	w := make(kml.Vec, len(features[0]))
+	mistakes := make(kml.Vec, len(features))
+	for range passes {
+		for i, point := range features {
+			if y[i]*floats.Dot(w, point) <= 0 {
+				floats.AddScaled(w, y[i], point)
+				mistakes[i]++
+			}
+		}
+	}
+	return mistakes
+}
+
+func init() {
+	type answer = func(n int, sigma float64) int
+	add("rbf-numerical-rank", "The numerical rank of an RBF matrix", func(p *proof.Proof, rank answer) {
+		for _, n := range []int{5, 20, 60} {
+			for _, sigma := range []float64{0.02, 0.05, 0.1, 0.3, 1, 3} {
+				K := matrix.Build(n, n, func(i, j int) float64 {
+					gap := float64(i-j) / float64(n-1)
+					return math.Exp(-gap * gap / (2 * sigma * sigma))
+				})
+				// The singular values of a positive semidefinite matrix are its eigenvalues.
+				var svd mat.SVD
+				svd.Factorize(K, mat.SVDNone)
+				want := svd.Rank(1e-6)
+
+				p.Given("n", n)
+				p.Given("sigma", sigma)
+				p.Hint("The points include both 0 and 1, and the threshold is a share of the largest eigenvalue.").
+					EqualInt("the numerical rank", rank(n, sigma), want)
+			}
+		}
 	})
 }

@@ -2,9 +2,14 @@ package course
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
 func TestCubicMap(t *testing.T) {
@@ -65,4 +70,89 @@ func TestRBFFromParts(t *testing.T) {
 		},
 		secrets: []string{"σ²", "sigma²"},
 	}.test(t, "rbf-from-parts")
+}
+
+// perceptronVariant is the kernel perceptron, with the mistakes that its fields switch on.
+type perceptronVariant struct {
+	forgiveTies, dropLabels, signed, once, batch, bias bool
+}
+
+func (v perceptronVariant) train(K mat.Matrix, y Vec, passes int) Vec {
+	alpha := make(Vec, len(y))
+	for range passes {
+		seen := alpha
+		if v.batch {
+			seen = slices.Clone(alpha)
+		}
+		for i := range y {
+			score := 0.0
+			for j := range y {
+				term := seen[j] * K.At(j, i)
+				if v.bias {
+					term += seen[j]
+				}
+				if !v.dropLabels {
+					term *= y[j]
+				}
+				score += term
+			}
+			if y[i]*score < 0 || score == 0 && !v.forgiveTies {
+				alpha[i]++
+			}
+		}
+		if v.once {
+			break
+		}
+	}
+	if v.signed {
+		return vec.Mul(alpha, y)
+	}
+	return alpha
+}
+
+func TestKernelPerceptron(t *testing.T) {
+	type answer = func(K mat.Matrix, y Vec, passes int) Vec
+	answers[answer]{
+		right: []answer{perceptronVariant{}.train},
+		wrong: map[string]answer{
+			"a tie is no mistake":     perceptronVariant{forgiveTies: true}.train,
+			"no labels in the score":  perceptronVariant{dropLabels: true}.train,
+			"signed counts":           perceptronVariant{signed: true}.train,
+			"one pass":                perceptronVariant{once: true}.train,
+			"updates after each pass": perceptronVariant{batch: true}.train,
+			"a bias":                  perceptronVariant{bias: true}.train,
+			"empty":                   func(mat.Matrix, Vec, int) Vec { return nil },
+		},
+		secrets: []string{"K.At", "alpha[i]"},
+	}.test(t, "kernel-perceptron")
+}
+
+func TestRBFNumericalRank(t *testing.T) {
+	type answer = func(n int, sigma float64) int
+	gram := func(n int, sigma float64) *kml.Gram {
+		return kml.RBF(sigma).Gram(kml.Scalars(kml.LinSpace(0, 1, n)...))
+	}
+	count := func(K *kml.Gram, relative bool) (rank int) {
+		values, _ := matrix.Eigen(K)
+		threshold := 1e-6
+		if relative {
+			threshold *= values[0]
+		}
+		for _, value := range values {
+			if value > threshold {
+				rank++
+			}
+		}
+		return rank
+	}
+	answers[answer]{
+		right: []answer{func(n int, s float64) int { return count(gram(n, s), true) }},
+		wrong: map[string]answer{
+			"the exact rank":        func(n int, s float64) int { return n },
+			"the library's rank":    func(n int, s float64) int { return gram(n, s).Rank() },
+			"an absolute threshold": func(n int, s float64) int { return count(gram(n, s), false) },
+			"no 2 in the exponent":  func(n int, s float64) int { return count(gram(n, s/math.Sqrt2), true) },
+		},
+		secrets: []string{"matrix.Eigen"},
+	}.test(t, "rbf-numerical-rank")
 }
