@@ -36,9 +36,9 @@ func init() {
 				least++
 			}
 			p.Hint("If you are off by one, look at which way you round.").
-				EqualInt("the least m", size(r, rho, epsilon), least)
+				EqualInt("the least n", size(r, rho, epsilon), least)
 		}
-		compare(1, 0.5, 0.5) // the term equals epsilon at a whole m, with no rounding error
+		compare(1, 0.5, 0.5) // the term equals epsilon at a whole n, with no rounding error
 		for range 20 {
 			compare(p.Float(1, 2), p.Float(0.2, 1), p.Float(0.1, 0.5))
 		}
