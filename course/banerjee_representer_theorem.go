@@ -1,46 +1,106 @@
 package course
 
 import (
+	"slices"
+
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
 	"github.com/kernelbook/kernelbook/proof"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
+// ridgeProblem draws a small regression problem, and names its targets and regulariser.
+// The points are unevenly spaced and k(x, x) is not 1, so that no shortcut is right by accident.
+func ridgeProblem(p *proof.Proof, n int) (k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, lambda float64) {
+	positions := vec.Build(n, func(i int) float64 { return float64(i) + p.Float(-0.25, 0.25) })
+	y = vec.Add(p.Vec(n), vec.Fill(n, 2))
+	lambda = p.Float(0.2, 0.8)
+	p.Given("y", y)
+	p.Given("lambda", lambda)
+	return kml.RBF(0.8).Scale(2), kml.Scalars(positions...), y, lambda
+}
+
+// ridgeObjective returns Σ (yᵢ − f(xᵢ))² + λ‖f‖².
+func ridgeObjective(f *kml.Function[kml.Vec], X []kml.Vec, y kml.Vec, lambda float64) float64 {
+	residuals := vec.Sub(y, f.Values(X))
+	return vec.Dot(residuals, residuals) + lambda*f.Inner(f)
+}
+
+// leastRidgeObjective searches for the least objective of a function with the centres Z.
+func leastRidgeObjective(k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, Z []kml.Vec, lambda float64) float64 {
+	J := func(beta kml.Vec) float64 { return ridgeObjective(k.Span(Z, beta), X, y, lambda) }
+	return J(vec.Minimize(J, vec.Fill(len(Z), 0)))
+}
+
 func init() {
-	type answer = func(kappa, t, lambda float64) float64
+	type answer = func(kappa, y, lambda float64) float64
 	add("ridge-on-one-point", "Ridge on one point", func(p *proof.Proof, onePoint answer) {
 		for range 10 {
 			kappa := p.Float(0.5, 4)
-			t := p.Float(-2, 2)
+			y := p.Float(-2, 2)
 			lambda := p.Float(0.5, 2)
 			p.Given("kappa", kappa)
-			p.Given("t", t)
+			p.Given("y", y)
 			p.Given("lambda", lambda)
-			loss := func(values kml.Vec) float64 { return (values[0] - t) * (values[0] - t) }
-			penalty := func(squaredNorm float64) float64 { return lambda * squaredNorm }
-			f := kml.RBF(1).Scale(kappa).Minimize(kml.Scalars(0), loss, penalty)
-			p.Within(1e-5).Hint("Both f(x) and ‖f‖² depend on κ.").
-				Equal("α", onePoint(kappa, t, lambda), f.Coef()[0])
+			X := kml.Scalars(0)
+			want := leastRidgeObjective(kml.RBF(1).Scale(kappa), X, kml.Vec{y}, X, lambda)
+			p.Within(1e-6).Hint("Add the loss and the penalty at the best α. Both depend on κ.").
+				Equal("the least objective", onePoint(kappa, y, lambda), want)
 		}
 	})
 }
 
 func init() {
-	type answer = func(K *kml.Gram, t kml.Vec) float64
-	add("least-norm", "The norm of the best interpolant", func(p *proof.Proof, leastNorm answer) {
-		k := kml.RBF(0.8).Scale(2)
-		for _, points := range []kml.Vec{{0}, {-1, 0.5}, {-1.5, 0, 1}} {
-			for range 3 {
-				// Any function will do: its projection is the least one with its values on X.
-				f := k.Span(kml.Scalars(-0.7, 1.3), kml.Vec{p.Rand().NormFloat64(), p.Rand().NormFloat64()})
-				X := kml.Scalars(points...)
-				K := k.Gram(X)
-				t := f.Values(X)
-				p.Given("K", K.Dense())
-				p.Given("t", t)
-				least := f.Project(X)
-				p.Hint("The squared norm of a function is not that of its coefficients.").
-					Equal("the least ‖f‖²", leastNorm(K, t), least.Inner(least))
+	type answer = func(K *kml.Gram, y kml.Vec, lambda float64) (kml.Vec, float64)
+	add("ridge-with-bias", "Ridge regression with a bias", func(p *proof.Proof, ridgeWithBias answer) {
+		for _, n := range []int{4, 2, 3, 6} {
+			k, X, y, lambda := ridgeProblem(p, n)
+			K := k.Gram(X)
+			p.Given("K", K.Dense())
+			J := func(c kml.Vec) float64 { // c holds α and then b
+				return ridgeObjective(k.Span(X, c[:n]), X, vec.Sub(y, vec.Fill(n, c[n])), lambda)
 			}
+			want := vec.Minimize(J, vec.Fill(n+1, 0))
+			alpha, b := ridgeWithBias(K, y, lambda)
+			p.Within(1e-4).Hint("The bias is not penalised, and is chosen together with α.").
+				Equal("b", b, want[n])
+			p.Within(1e-4).Hint("The function has to fit only what the bias leaves.").
+				EqualVec("α", alpha, want[:n])
+		}
+	})
+}
+
+func init() {
+	type answer = func(K *kml.Gram, y kml.Vec, lambda float64) kml.Vec
+	add("ridge-leave-one-out", "Leave one out", func(p *proof.Proof, leaveOneOut answer) {
+		for _, n := range []int{4, 2, 3, 6} {
+			k, X, y, lambda := ridgeProblem(p, n)
+			K := k.Gram(X)
+			p.Given("K", K.Dense())
+			want := vec.Build(n, func(i int) float64 {
+				others := slices.Concat(X[:i], X[i+1:])
+				targets := slices.Concat(y[:i], y[i+1:])
+				alpha := matrix.Solve(matrix.AddDiagonal(k.Gram(others), lambda), targets)
+				return y[i] - k.Span(others, alpha).Eval(X[i])
+			})
+			p.Within(1e-7).Hint("Each is a target minus the prediction of a fit, with no bias, that never saw it.").
+				EqualVec("the residuals", leaveOneOut(K, y, lambda), want)
+		}
+	})
+}
+
+func init() {
+	type answer = func(k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, Z []kml.Vec, lambda float64) float64
+	add("ridge-fewer-centres", "Fewer centres", func(p *proof.Proof, leastWith answer) {
+		for _, centres := range []kml.Vec{{1.5, 2.5}, {2}, {0.5, 1.7, 3.5}} {
+			k, X, y, lambda := ridgeProblem(p, 5)
+			Z := kml.Scalars(centres...)
+			p.Given("k", k)
+			p.Given("X", X)
+			p.Given("Z", Z)
+			want := leastRidgeObjective(k, X, y, Z, lambda)
+			p.Relative(1e-6).Hint("Include the penalty. The norm of a function is not that of its coefficients.").
+				Equal("the least objective", leastWith(k, X, y, Z, lambda), want)
 		}
 	})
 }
