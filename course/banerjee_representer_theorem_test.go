@@ -80,8 +80,10 @@ func TestRidgeLeaveOneOut(t *testing.T) {
 		right: []answer{right},
 		wrong: map[string]answer{
 			"the predictions": func(K *kml.Gram, y Vec, lambda float64) Vec { return vec.Sub(y, right(K, y, lambda)) },
-			"the other sign":  func(K *kml.Gram, y Vec, lambda float64) Vec { return vec.Scale(-1, right(K, y, lambda)) },
-			"no penalty":      func(K *kml.Gram, y Vec, _ float64) Vec { return right(K, y, 0) },
+			"the other sign": func(K *kml.Gram, y Vec, lambda float64) Vec {
+				return vec.Scale(-1, right(K, y, lambda))
+			},
+			"no penalty": func(K *kml.Gram, y Vec, _ float64) Vec { return right(K, y, 0) },
 			"the training residuals": func(K *kml.Gram, y Vec, lambda float64) Vec {
 				return vec.Scale(lambda, matrix.Solve(matrix.AddDiagonal(K, lambda), y))
 			},
