@@ -92,8 +92,8 @@ func TestZigzagNorm(t *testing.T) {
 			func(k Kernel, n int, h float64) float64 { return k.Span(centres(n, h), alpha(k, n, h)).Norm() },
 		},
 		wrong: map[string]answer{
-			"squared":              func(k Kernel, n int, h float64) float64 { return vec.Dot(alpha(k, n, h), signs(n)) },
-			"norm of coefficients": func(k Kernel, n int, h float64) float64 { return vec.Norm(alpha(k, n, h)) },
+			"squared":        func(k Kernel, n int, h float64) float64 { return vec.Dot(alpha(k, n, h), signs(n)) },
+			"Euclidean norm": func(k Kernel, n int, h float64) float64 { return vec.Norm(alpha(k, n, h)) },
 			"signs as coefficients": func(k Kernel, n int, h float64) float64 {
 				return k.Span(centres(n, h), signs(n)).Norm()
 			},
