@@ -5,7 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
 func TestDistanceBetweenMeans(t *testing.T) {
@@ -53,4 +57,95 @@ func TestVarianceFromDistances(t *testing.T) {
 		},
 		secrets: []string{"2m", "half", "²"},
 	}.test(t, "variance-from-distances")
+}
+
+func TestSpreadByHand(t *testing.T) {
+	type answer = func() (float64, float64)
+	pair := func(first, variance float64) answer {
+		return func() (float64, float64) { return first, variance }
+	}
+	answers[answer]{
+		right: []answer{pair(7.0/9, 8.0/9), pair(0.778, 0.889)},
+		wrong: map[string]answer{
+			"not squared":         pair(math.Sqrt(7.0/9), 8.0/9),
+			"a sum, not a mean":   pair(7.0/9, 8.0/3),
+			"1 − mean(K)":         pair(7.0/9, -1.0/9),
+			"only one cross term": pair(13.0/9, 8.0/9),
+		},
+		secrets: []string{"7/9", "8/9"},
+	}.test(t, "spread-by-hand")
+}
+
+func TestKernelKMeans(t *testing.T) {
+	type answer = func(K mat.Matrix, start []int, clusters, rounds int) []int
+	// lloyd scores a cluster from its size, the sum of a point's row over it and the sum of its block.
+	lloyd := func(score func(size, row, block float64) float64, inPlace bool) answer {
+		return func(K mat.Matrix, labels []int, clusters, rounds int) []int {
+			for range rounds {
+				next := labels
+				if !inPlace {
+					next = slices.Clone(labels)
+				}
+				for i := range labels {
+					best, least := 0, math.Inf(1)
+					for c := range clusters {
+						member := make(Vec, len(labels))
+						for j, label := range labels {
+							if label == c {
+								member[j] = 1
+							}
+						}
+						value := score(vec.Sum(member), matrix.MulVec(K, member)[i], matrix.Quadratic(K, member))
+						if value < least { // false for an empty cluster, whose score is NaN
+							best, least = c, value
+						}
+					}
+					next[i] = best
+				}
+				labels = next
+			}
+			return labels
+		}
+	}
+	distance := func(size, row, block float64) float64 { return block/(size*size) - 2*row/size }
+	answers[answer]{
+		right: []answer{lloyd(distance, false)},
+		wrong: map[string]answer{
+			"means that move within a round": lloyd(distance, true),
+			"no norm of the mean":            lloyd(func(n, row, _ float64) float64 { return -row / n }, false),
+			"one cross term":                 lloyd(func(n, row, b float64) float64 { return b/(n*n) - row/n }, false),
+			"the block over n":               lloyd(func(n, row, b float64) float64 { return (b - 2*row) / n }, false),
+			"an empty cluster at the origin": lloyd(func(n, row, b float64) float64 {
+				return distance(max(n, 1), row, b)
+			}, false),
+			"one round": func(K mat.Matrix, start []int, clusters, _ int) []int {
+				return lloyd(distance, false)(K, start, clusters, 1)
+			},
+			"the start": func(_ mat.Matrix, start []int, _, _ int) []int { return start },
+		},
+		secrets: []string{"− 2", "‖μ"},
+	}.test(t, "kernel-k-means")
+}
+
+func TestWideRBFGap(t *testing.T) {
+	type answer = func(X []Vec, sigma float64) float64
+	largest := func(scale float64, A, B mat.Matrix) float64 {
+		difference := matrix.Sub(matrix.Scale(scale, A), B)
+		return max(mat.Max(difference), -mat.Min(difference))
+	}
+	linear := func(X []Vec) *kml.Gram { return kml.Linear().Gram(X) }
+	rbf := func(X []Vec, σ float64) *kml.Gram { return kml.RBF(σ).Gram(X).Center() }
+	answers[answer]{
+		right: []answer{
+			func(X []Vec, σ float64) float64 { return largest(σ*σ, rbf(X, σ), linear(X).Center()) },
+		},
+		wrong: map[string]answer{
+			"scaled by σ": func(X []Vec, σ float64) float64 { return largest(σ, rbf(X, σ), linear(X).Center()) },
+			"one centred": func(X []Vec, σ float64) float64 { return largest(σ*σ, rbf(X, σ), linear(X)) },
+			"signed": func(X []Vec, σ float64) float64 {
+				return mat.Max(matrix.Sub(matrix.Scale(σ*σ, rbf(X, σ)), linear(X).Center()))
+			},
+		},
+		secrets: []string{"Center()"},
+	}.test(t, "wide-rbf-gap")
 }
