@@ -2,36 +2,124 @@ package course
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/matrix"
 	"github.com/kernelbook/kernelbook/proof"
+	"github.com/kernelbook/kernelbook/vec"
 )
 
 func init() {
-	type answer = func(k kml.Kernel[kml.Vec], A, B []kml.Vec, x kml.Vec) float64
-	add("nearest-mean", "The kernel nearest-mean rule", func(p *proof.Proof, nearer answer) {
-		for _, e := range explicitKernels() {
-			for m := 1; m <= 4; m++ {
-				p.Given("k", e.k.Name())
-				A := p.Sample(m, 2)
-				B := p.Sample(3, 2)
-				x := p.Vec(2)
-				p.Given("A", A)
-				p.Given("B", B)
-				p.Given("x", x)
-				toA := squaredDistance(e.features(x), e.mean(A))
-				toB := squaredDistance(e.features(x), e.mean(B))
-				p.Hint("The squared norms of the two means do not cancel.").
-					Equal("the difference", nearer(e.k, A, B, x), toA-toB)
-			}
-		}
-	})
+	add("distance-is-no-kernel", "A distance is not a kernel", checkMercerWitness)
+	add("narrow-alignment", "The alignment of a very narrow kernel", checkNarrowAlignment)
+	add("kernelised-step", "A step without the features", checkKernelisedStep)
+	add("cross-validation", "Cross-validation", checkCrossValidation)
+	add("winners-curse", "The score of the winner", checkWinnersCurse)
 }
 
-func init() {
-	add("distance-is-no-kernel", "A distance is not a kernel", func(p *proof.Proof, g func(kml.Vec) float64) {
-		k := kml.Custom("|x − z|", func(x, z kml.Vec) float64 { return math.Abs(x[0] - z[0]) })
-		integral := k.Integral(kml.GaussLegendre(-2, 2, 400), g)
-		p.Hint("The kernel is never negative, so g has to change its sign.").Less("I(g)", integral, 0)
-	})
+func checkMercerWitness(p *proof.Proof, g func(x float64) float64) {
+	k := kml.Custom("|x − z|", func(x, z kml.Vec) float64 { return math.Abs(x[0] - z[0]) })
+	integral := k.Integral(kml.GaussLegendre(-2, 2, 400), func(x kml.Vec) float64 { return g(x[0]) })
+	p.Hint("The distance is never negative, so g has to change its sign.").Less("I(g)", integral, -0.01)
+}
+
+func checkNarrowAlignment(p *proof.Proof, limit func(positives, negatives int) float64) {
+	for _, sizes := range [][2]int{{2, 2}, {1, 4}, {7, 3}, {1, 1}, {10, 16}} {
+		positives, negatives := sizes[0], sizes[1]
+		labels := append(slices.Repeat([]int{1}, positives), make([]int, negatives)...)
+		want := kml.GramOf(matrix.Identity(len(labels))).Alignment(kml.LabelGram(labels))
+		p.Given("positives", positives)
+		p.Given("negatives", negatives)
+		p.Hint("Find the limit of K first, and remember to centre it.").
+			Equal("the limit", limit(positives, negatives), want)
+	}
+}
+
+// checkKernelisedStep takes the step on w itself. There are more features than points,
+// so only one α gives the new w.
+func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec, eta, lambda float64) kml.Vec) {
+	const n, features = 4, 6
+	for range 30 {
+		X := p.Sample(n, features)
+		y := p.Signs(n)
+		alpha := vec.Scale(0.3, p.Vec(n))
+		eta := p.Float(0.1, 0.5)
+		lambda := p.Float(0.2, 1)
+		K := kml.Linear().Gram(X)
+
+		w := vec.Combine(alpha, X)
+		next := vec.Scale(1-eta*lambda, w)
+		for i, x := range X {
+			if y[i]*vec.Dot(w, x) < 1 {
+				next = vec.Add(next, vec.Scale(eta*y[i], x))
+			}
+		}
+		want := matrix.Solve(K, matrix.MulVec(kml.Dense(X), next))
+
+		p.Given("y", y)
+		p.Given("alpha", alpha)
+		p.Given("eta", eta)
+		p.Given("lambda", lambda)
+		p.Hint("Every margin is that of the old w, before it shrinks or moves.").
+			EqualVec("the new coefficients", step(K, slices.Clone(y), slices.Clone(alpha), eta, lambda), want)
+	}
+}
+
+// checkCrossValidation never forms the folds. It fits one SVM for each point, and leaves
+// that point's fold out by giving it weight 0.
+func checkCrossValidation(p *proof.Proof, cv func(kml.Kernel[kml.Vec], []kml.Vec, []int, int) float64) {
+	const n = 23 // a prime, so that the folds differ in size
+	for _, folds := range []int{2, 3, 5, n} {
+		X := p.Sample(n, 2)
+		labels := make([]int, n)
+		for i := range labels {
+			labels[i] = i / 4 % 2
+			X[i][0] += float64(labels[i])
+		}
+		k := kml.RBF(p.Float(0.4, 1))
+
+		mistakes := 0.0
+		for i := range X {
+			weights := vec.Fill(n, 1)
+			for j := i % folds; j < n; j += folds {
+				weights[j] = 0
+			}
+			if kml.SVM(k).Weights(weights).Fit(X, labels).Predict(X[i : i+1])[0] != labels[i] {
+				mistakes++
+			}
+		}
+		p.Given("k", k.Name())
+		p.Given("labels", labels)
+		p.Given("folds", folds)
+		p.Hint("No point may be judged by a model that has seen it, and every point counts equally.").
+			Equal("the error", cv(k, slices.Clone(X), slices.Clone(labels), folds), mistakes/n)
+	}
+}
+
+// winnerAnswer returns the cross-validated and the test accuracy of the best of some RBF widths.
+type winnerAnswer = func(widths kml.Vec, X []kml.Vec, labels []int, Z []kml.Vec, truth []int) (float64, float64)
+
+func checkWinnersCurse(p *proof.Proof, winner winnerAnswer) {
+	coins := func(n int) []int {
+		labels := make([]int, n)
+		for i, place := range p.Rand().Perm(n) {
+			labels[place] = i % 2
+		}
+		return labels
+	}
+	widths := kml.Vec{0.2, 0.5, 1, 3}
+	for range 8 {
+		X, labels := p.Sample(40, 2), coins(40)
+		Z, truth := p.Sample(100, 2), coins(100)
+		search := kml.Search(kml.SVM(kml.Linear())).Kernels(kml.Family(kml.RBF, widths...)...).
+			Regularizers(10).Fit(X, labels)
+		p.Given("widths", widths)
+		p.Given("labels", labels)
+		promised, delivered := winner(slices.Clone(widths), X, labels, Z, truth)
+		p.Hint("Use C = 10 and the default folds, and report the winner's own score.").
+			Equal("the cross-validated accuracy", promised, search.Score())
+		p.Hint("Refit the winner to all of X. In a tie the earlier width wins.").
+			Equal("the test accuracy", delivered, search.Model().Accuracy(Z, truth))
+	}
 }
