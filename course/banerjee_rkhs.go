@@ -79,7 +79,7 @@ func init() {
 func init() {
 	add("bump-norm", "The norm of a bump", func(p *proof.Proof, partialNorm func(tau float64, D int) float64) {
 		for _, tau := range []float64{1, 0.8, 0.6} {
-			for _, terms := range []int{2, 5, 10} {
+			for _, terms := range []int{2, 5, 10, 15, 20} {
 				p.Given("tau", tau)
 				p.Given("D", terms)
 				want := rkhsBumpNorm(tau, terms)
