@@ -36,7 +36,7 @@ func checkLimitOfBias(p *proof.Proof, limit func(negatives, positives float64) f
 
 func checkStableLogLoss(p *proof.Proof, loss func(y, t float64) float64) {
 	for _, y := range []float64{-1, 1} {
-		for _, t := range []float64{-18, -7, -1.5, 0, 0.3, 4, 12, 18} {
+		for _, t := range []float64{-19, -7, -1.5, 0, 0.3, 4, 12, 19} {
 			p.Given("y", y)
 			p.Given("t", t)
 			p.Within(1e-9).Equal("the loss of a moderate score", loss(y, t), math.Log(1+math.Exp(-y*t)))

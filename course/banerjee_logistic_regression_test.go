@@ -36,14 +36,20 @@ func TestStableLogisticLoss(t *testing.T) {
 			"overflows below": func(y, t float64) float64 { return -y*t + math.Log1p(math.Exp(y*t)) },
 			"a hinge":         func(y, t float64) float64 { return max(-y*t, 0) },
 			"clipped":         func(y, t float64) float64 { return math.Log1p(math.Exp(min(-y*t, 700))) },
-			"no label":        func(_, t float64) float64 { return max(-t, 0) + math.Log1p(math.Exp(-math.Abs(t))) },
+			"cut off too soon": func(y, t float64) float64 {
+				if math.Abs(t) > 18 {
+					return max(-y*t, 0)
+				}
+				return math.Log1p(math.Exp(-y * t))
+			},
+			"no label": func(_, t float64) float64 { return max(-t, 0) + math.Log1p(math.Exp(-math.Abs(t))) },
 		},
 		secrets: []string{"max", "|t|"},
 	}.test(t, "stable-logistic-loss")
 }
 
 // klrMistakes describes an answer to the damped Newton exercise. Its zero value is the right one.
-type klrMistakes struct{ halfLambda, undamped, lossOnly, fromZero, oneStep bool }
+type klrMistakes struct{ halfLambda, undamped, lossOnly, fromZero, oneStep, halvesOnce bool }
 
 func (m klrMistakes) solve(K mat.Matrix, y Vec, λ float64, θ Vec, steps int) Vec {
 	n, judgeλ := len(y), λ
@@ -69,9 +75,10 @@ func (m klrMistakes) solve(K mat.Matrix, y Vec, λ float64, θ Vec, steps int) V
 			right[i] = f - (π-(1+y[i])/2)/(π*(1-π))
 		}
 		move := vec.Sub(matrix.Solve(A, right), θ)
-		for range 30 {
+		for halvings := range 30 {
 			trial := vec.Add(θ, move)
-			if m.undamped || klrObjective(K, y, judgeλ, trial) <= klrObjective(K, y, judgeλ, θ) {
+			untested := m.undamped || m.halvesOnce && halvings == 1
+			if untested || klrObjective(K, y, judgeλ, trial) <= klrObjective(K, y, judgeλ, θ) {
 				θ = trial
 				break
 			}
@@ -86,11 +93,15 @@ func TestDampedNewton(t *testing.T) {
 	undamped := func(K mat.Matrix, y Vec, λ float64, θ Vec, steps int) Vec {
 		return klrMistakes{undamped: steps == 1}.solve(K, y, λ, θ, steps)
 	}
+	halvesOnce := func(K mat.Matrix, y Vec, λ float64, θ Vec, steps int) Vec {
+		return klrMistakes{halvesOnce: steps == 1}.solve(K, y, λ, θ, steps)
+	}
 	answers[klrSolver]{
 		right: []klrSolver{klrMistakes{}.solve},
 		wrong: map[string]klrSolver{
 			"λ for 2λ":             klrMistakes{halfLambda: true}.solve,
 			"no damping":           undamped,
+			"halves only once":     halvesOnce,
 			"damps on the loss":    klrMistakes{lossOnly: true}.solve,
 			"ignores the start":    klrMistakes{fromZero: true}.solve,
 			"stops after one step": klrMistakes{oneStep: true}.solve,
