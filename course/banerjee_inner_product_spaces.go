@@ -3,6 +3,7 @@ package course
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/kernelbook/kernelbook/kml"
 	"github.com/kernelbook/kernelbook/matrix"
@@ -55,6 +56,20 @@ func init() {
 				}
 			}
 		}
+		// A symmetric K has n(n + 1)/2 distinct entries, so forming it goes over the allowance.
+		const n, steps = 200, 3
+		var calls atomic.Int64
+		counted := kml.Custom("⟨x, z⟩ + 1", func(x, z kml.Vec) float64 {
+			calls.Add(1)
+			return vec.Dot(x, z) + 1
+		})
+		X := p.Sample(n, 2)
+		p.Given("k", counted.Name())
+		p.Given("X", "200 random points of the plane")
+		p.Given("steps", steps)
+		factor(counted, X, steps)
+		p.Hint("Do not form K. Ask the kernel only for the values that a step uses.").
+			AtMost("the number of kernel values", float64(calls.Load()), n*n/2-1)
 	})
 }
 

@@ -31,6 +31,9 @@ func TestPivotedCholesky(t *testing.T) {
 	with := func(mistake string) answer {
 		return func(k Kernel, X []Vec, steps int) []Vec {
 			squaredNorms := vec.Map(X, func(x Vec) float64 { return k.Eval(x, x) })
+			if mistake == "K formed" {
+				k.Gram(X)
+			}
 			var E []Vec
 			for j := range steps {
 				pivot := slices.Index(squaredNorms, slices.Max(squaredNorms))
@@ -68,7 +71,7 @@ func TestPivotedCholesky(t *testing.T) {
 	wrong := map[string]answer{"empty": func(Kernel, []Vec, int) []Vec { return nil }}
 	for _, mistake := range []string{
 		"no pivoting", "only the last direction removed", "negated", "no square root",
-		"normalised as a list of values", "norms not updated",
+		"normalised as a list of values", "norms not updated", "K formed",
 	} {
 		wrong[mistake] = with(mistake)
 	}
