@@ -102,6 +102,25 @@ func init() {
 			p.Hint("Within a round, every point must see the same means. Do you skip empty clusters?").
 				EqualVec("the labels", asVec(got), asVec(want))
 		}
+
+		// Random points never tie. Here the means are −1 and 1, and the arithmetic is exact.
+		X := kml.Scalars(-2, 0, 0, 2)
+		for _, c := range []struct {
+			start, want []int
+			clusters    int
+			hint        string
+		}{
+			{[]int{0, 0, 1, 1}, []int{0, 0, 0, 1}, 2, "Two points are equally near both means. Where do ties go?"},
+			{[]int{1, 1, 2, 2}, []int{1, 1, 1, 2}, 3, "Cluster 0 is empty. Do you still try the others?"},
+		} {
+			p.Given("k", kml.Linear().Name())
+			p.Given("X", X)
+			p.Given("start", c.start)
+			p.Given("clusters", c.clusters)
+			p.Given("rounds", 1)
+			got := kMeans(kml.Linear().Gram(X), slices.Clone(c.start), c.clusters, 1)
+			p.Hint(c.hint).EqualVec("the labels", asVec(got), asVec(c.want))
+		}
 	})
 }
 

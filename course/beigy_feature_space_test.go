@@ -118,6 +118,16 @@ func TestKernelKMeans(t *testing.T) {
 			"an empty cluster at the origin": lloyd(func(n, row, b float64) float64 {
 				return distance(max(n, 1), row, b)
 			}, false),
+			"ties to the higher number": func(K mat.Matrix, start []int, clusters, rounds int) []int {
+				reverse := func(labels []int) []int {
+					reversed := make([]int, len(labels))
+					for i, label := range labels {
+						reversed[i] = clusters - 1 - label
+					}
+					return reversed
+				}
+				return reverse(lloyd(distance, false)(K, reverse(start), clusters, rounds))
+			},
 			"one round": func(K mat.Matrix, start []int, clusters, _ int) []int {
 				return lloyd(distance, false)(K, start, clusters, 1)
 			},
