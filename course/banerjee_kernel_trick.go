@@ -40,12 +40,16 @@ func checkNarrowAlignment(p *proof.Proof, limit func(positives, negatives int) f
 // so only one α gives the new w.
 func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec, eta, lambda float64) kml.Vec) {
 	const n, features = 4, 6
-	for range 30 {
+	for trial := range 30 {
 		X := p.Sample(n, features)
 		y := p.Signs(n)
 		alpha := vec.Scale(0.3, p.Vec(n))
 		eta := p.Float(0.1, 0.5)
 		lambda := p.Float(0.2, 1)
+		if trial == 29 { // the first point has a margin of exactly 1
+			X[0] = kml.Vec{1, 0, 0, 0, 0, 0}
+			alpha = kml.Vec{y[0], 0, 0, 0}
+		}
 		K := kml.Linear().Gram(X)
 
 		w := vec.Combine(alpha, X)
@@ -61,7 +65,7 @@ func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec
 		p.Given("alpha", alpha)
 		p.Given("eta", eta)
 		p.Given("lambda", lambda)
-		p.Hint("Every margin is that of the old w, before it shrinks or moves.").
+		p.Hint("Every margin is that of the old w, before it shrinks or moves, and only those below 1 count.").
 			EqualVec("the new coefficients", step(K, slices.Clone(y), slices.Clone(alpha), eta, lambda), want)
 	}
 }

@@ -53,6 +53,7 @@ func TestKernelisedStep(t *testing.T) {
 		right: []answer{below(1)},
 		wrong: map[string]answer{
 			"mistakes only": below(0),
+			"at most 1":     below(math.Nextafter(1, 2)),
 			"every point":   below(math.Inf(1)),
 			"no shrinking": func(K *kml.Gram, y, alpha Vec, eta, _ float64) Vec {
 				return below(1)(K, y, alpha, eta, 0)
@@ -111,8 +112,8 @@ func TestCrossValidationExercise(t *testing.T) {
 
 func TestWinnersCurse(t *testing.T) {
 	type rule struct {
-		cost             float64
-		byTest, lastWins bool
+		cost                        float64
+		byTest, lastWins, laterTies bool
 	}
 	with := func(r rule) winnerAnswer {
 		return func(widths Vec, X []Vec, labels []int, Z []Vec, truth []int) (promised, delivered float64) {
@@ -125,7 +126,7 @@ func TestWinnersCurse(t *testing.T) {
 				if r.byTest {
 					score = test
 				}
-				if score > best || r.lastWins {
+				if score > best || r.lastWins || r.laterTies && score == best {
 					best, promised, delivered = score, cv, test
 				}
 			}
@@ -138,6 +139,7 @@ func TestWinnersCurse(t *testing.T) {
 			"the default cost":       with(rule{cost: 1}),
 			"chosen on the test set": with(rule{cost: 10, byTest: true}),
 			"the last width":         with(rule{cost: 10, lastWins: true}),
+			"the later of a tie":     with(rule{cost: 10, laterTies: true}),
 		},
 		secrets: []string{"CrossValidate(", "Search("},
 	}.test(t, "winners-curse")
