@@ -74,13 +74,22 @@ func init() {
 func init() {
 	type answer = func(K mat.Matrix, y kml.Vec, passes int) kml.Vec
 	add("kernel-perceptron", "The kernel perceptron", func(p *proof.Proof, train answer) {
+		// The chapter's example comes first, because a student can trace it by hand.
+		xor := mat.NewDense(4, 4, kml.Vec{9, 1, 1, 1, 1, 9, 1, 1, 1, 1, 9, 1, 1, 1, 1, 9})
+		labels := kml.Vec{-1, 1, -1, 1}
+		p.Given("K", mat.DenseCopyOf(xor))
+		p.Given("y", labels)
+		p.Given("passes", 2)
+		p.EqualVec("the counts on XOR", train(xor, slices.Clone(labels), 2), kml.Vec{1, 1, 1, 1})
+
 		const n = 7
 		for trial := range 30 {
 			// Whole numbers keep the arithmetic exact, so that both routes agree on every tie.
+			// They come from Rand, so that a counterexample shows K and not the draws behind it.
 			features := make([]kml.Vec, n)
 			for i := range features {
-				a := float64(p.Int(5) - 2)
-				b := float64(p.Int(5) - 2)
+				a := float64(p.Rand().IntN(5) - 2)
+				b := float64(p.Rand().IntN(5) - 2)
 				features[i] = kml.Vec{a * a, a * b, b * b, a, b, 1}
 			}
 			y := p.Signs(n)
