@@ -54,9 +54,11 @@ func init() {
 		for _, k := range []kml.Kernel[kml.Vec]{kml.RBF(1), kml.Poly(2, 1)} {
 			for j := 1; j <= 4; j++ {
 				nodes := p.Sample(5+j%3, 2)
+				// Unequal weights from 0.1 to 1. They are not drawn, since a failure would list each draw
+				// and crowd out j and x.
 				w := make(kml.Vec, len(nodes))
 				for i := range w {
-					w[i] = p.Float(0.1, 1)
+					w[i] = float64(1+(3*i+j)%10) / 10
 				}
 				x := p.Vec(2)
 				p.Given("k", k.Name())
