@@ -16,12 +16,13 @@ RUN groupadd --non-unique --gid ${GID} reader \
 USER reader
 ENV HOME=/home/reader GOPATH=/home/reader/go PATH=/home/reader/go/bin:${PATH}
 
-# "install" builds the kernel's tools, and "run" installs JupyterLab and checks the whole.
+# "install" builds the kernel's tools, and "handouts" installs the rest and checks the whole.
 COPY --chown=${UID}:${GID} . /home/reader/source
 RUN cd /home/reader/source \
  && go install -buildvcs=false ./cmd/kernelbook \
  && kernelbook install \
- && kernelbook run notebooks/tour.ipynb
+ && kernelbook handouts -no-pdf /tmp/handouts notebooks/tour.ipynb \
+ && rm -r /tmp/handouts
 
 # Chromium's sandbox needs user namespaces, which Docker denies to a container by default.
 # Without this setting, "kernelbook handouts" could not print PDFs.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"html"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -8,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 	"github.com/kernelbook/kernelbook/kml"
@@ -110,7 +109,7 @@ func TestCourse(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(dir, "notebooks"), 0o700))
 	must(t, os.WriteFile(filepath.Join(dir, "notebooks", "tour.ipynb"), []byte(edited), 0o600))
 	must(t, os.WriteFile(filepath.Join(dir, "tour.ipynb"), []byte(read("../notebooks/tour.ipynb")), 0o600))
-	run(t, dir, "handouts", "-no-pdf", "out")
+	lacks(t, run(t, dir, "handouts", "-no-pdf", "out"), "warning:")
 	if run(t, dir, "run", "tour.ipynb"); read(dir, "notebooks", "tour.ipynb") != edited {
 		t.Error("laying the course out replaced an edited notebook")
 	}
@@ -124,6 +123,9 @@ func TestCourse(t *testing.T) {
 	for _, page := range pages {
 		b.readPage(page)
 		checkLinks(t, page)
+		if strings.Contains(page, "/out/b") { // a chapter
+			b.readDeck(strings.TrimSuffix(page, ".html") + ".slides.html")
+		}
 	}
 }
 
@@ -131,13 +133,13 @@ func TestCourse(t *testing.T) {
 func checkLinks(t *testing.T, page string) {
 	t.Helper()
 	for _, found := range regexp.MustCompile(`<a href="([^":]*)"`).FindAllStringSubmatch(read(page), -1) {
-		link := kml.Must(url.Parse(found[1]))
+		link := kml.Must(url.Parse(html.UnescapeString(found[1])))
 		target := page
 		if link.Path != "" {
 			target = filepath.Join(filepath.Dir(page), link.Path)
 		}
 		text, err := os.ReadFile(target)
-		if err != nil || link.Fragment != "" && !strings.Contains(string(text), `id="`+link.Fragment+`"`) {
+		if err != nil || link.Fragment != "" && !strings.Contains(html.UnescapeString(string(text)), `id="`+link.Fragment+`"`) {
 			t.Errorf("%s has the dead link %s", filepath.Base(page), link)
 		}
 	}
@@ -145,13 +147,13 @@ func checkLinks(t *testing.T, page string) {
 
 // readPage opens a handout from disk and looks for faults.
 func (b *tab) readPage(path string) {
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+	b.open(path)
 	b.wait(chartsDrawn)
 	if b.value(`all('.kb-live input').length`) != "0" {
 		b.slide()
 	}
-	faults := b.value(`[text('.katex-error'), ...all('.math').filter(e => !e.querySelector('.katex') || /#cc0000|rgb\(204, 0, 0\)/.test(e.innerHTML)).map(e => e.textContent),
-		(all('.math, pre, code, .output').forEach(e => e.remove()), document.querySelector('main').textContent.match(/.*(\$|\\[a-z]{2}).*/))].join('')`)
+	faults := b.value(`text('mjx-merror') + (all('mjx-container, pre, code, .output').forEach(e => e.remove()),
+		text('main').match(/.*(\$|\\[a-z]{2}).*/) ?? '')`)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if faults != "" || b.errors != nil {
@@ -173,7 +175,7 @@ func TestHandoutsOfALecturersNotebook(t *testing.T) {
 	holds(t, read(dir, "out", "index.html"), "&lt;i&gt;week #1", "GoNB v0.11.4")
 	holds(t, read(dir, "out", name+".html"), "The figure was not saved to no/such/folder.png", `alt="A gonum plot."`)
 	holds(t, read(dir, "out", "student", name+".ipynb"), `"image/png"`, `"text/plain"`)
-	holds(t, read(dir, "out", "student", name+".pdf"), "%PDF", "/Image", "KaTeX_Math")
+	holds(t, read(dir, "out", "student", name+".pdf"), "%PDF", "/Image", "MathJax_Math")
 	b.readPage(filepath.Join(dir, "out", name+".html"))
 	out, _ := try(dir, "handouts", ".", name+".ipynb")
 	holds(t, out, "holds other files")

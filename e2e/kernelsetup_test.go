@@ -47,7 +47,9 @@ func TestGoIsUpgradedAfterInstall(t *testing.T) {
 	holds(t, lost.run("error", "%%\nfmt.Print(6 * 7)"), "Go has moved", `run "kernelbook install"`)
 }
 
-func TestAKernelOfTheReleasedInstallKeepsWorking(t *testing.T) {
+// releasedCommand builds the command as it was released, and returns its path.
+func releasedCommand(t *testing.T) string {
+	t.Helper()
 	const release = "4242b3d"
 	dir := folder(t, nil)
 	if exec.Command("git", "-C", "..", "archive", "-o", filepath.Join(dir, "source.tar"), release).Run() != nil {
@@ -55,8 +57,11 @@ func TestAKernelOfTheReleasedInstallKeepsWorking(t *testing.T) {
 	}
 	outputOf(t, dir, "tar", "-xf", "source.tar")
 	goTool(t, dir, "build", "-buildvcs=false", "-o", "released", "./cmd/kernelbook")
-	released := install(t, filepath.Join(dir, "released"))
-	install(t, command)
+	return filepath.Join(dir, "released")
+}
 
+func TestAKernelOfTheReleasedInstallKeepsWorking(t *testing.T) {
+	released := install(t, releasedCommand(t))
+	install(t, command)
 	startKernel(t, released).prints(libraryCell, "150 3")
 }

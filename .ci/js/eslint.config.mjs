@@ -15,4 +15,5 @@ export default [
       'line-comment-position': ['error', 'above'],
     },
   },
+  { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
 ];

@@ -2,11 +2,12 @@
 //
 //	kernelbook lab [-port N] [-ip ADDRESS] [-no-browser] [FOLDER or FILE.ipynb]
 //	kernelbook run [-write] [FILE.ipynb…]
-//	kernelbook handouts [-no-pdf] DIR [FILE.ipynb…]
+//	kernelbook handouts [-no-pdf] [-keep] [-paper SIZE] [-title TEXT] [-credit TEXT] DIR [FILE.ipynb…]
+//	kernelbook grade [-o DIR] [-seed TEXT] [-time DURATION] [-memory MIB] [-jobs N] FILE.ipynb FOLDER
 //	kernelbook new [-o FILE.ipynb] [-label COLUMN] [-header yes|no] [-decimal MARK] [-index-base 0|1] DATA
 //	kernelbook install
 //
-// docs/notebooks.md describes each.
+// docs/notebooks.md describes each, except grade, which is in docs/marking.md.
 package main
 
 import (
@@ -16,12 +17,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/kernelbook/kernelbook/internal/handouts"
 	"github.com/kernelbook/kernelbook/internal/lab"
 	"github.com/kernelbook/kernelbook/internal/starter"
 )
@@ -37,7 +36,8 @@ type command struct {
 var commands = []command{
 	{"lab", "[FOLDER or FILE.ipynb]", "open JupyterLab, by default on the tour", 0, 1, openLab},
 	{"run", "[FILE.ipynb…]", "execute notebooks without a browser, by default the course", 0, -1, run},
-	{"handouts", "DIR [FILE.ipynb…]", "execute notebooks, by default the course, and write pages and PDFs", 1, -1, writeHandouts},
+	{"handouts", "DIR [FILE.ipynb…]", "execute notebooks, by default the course, and write a book and slides", 1, -1, writeHandouts},
+	{"grade", "FILE.ipynb FOLDER", "mark the submitted copies of a notebook, by running their code", 2, 2, markCopies},
 	{"new", "DATA", "write a starter notebook for a data file", 1, 1, newNotebook},
 	{"install", "", "register the kernel with your own Jupyter or VS Code", 0, 0, install},
 }
@@ -125,30 +125,6 @@ func run(flags *flag.FlagSet) action {
 		env, paths, err := prepare(ctx, args)
 		if err == nil {
 			_, err = env.ExecuteAll(ctx, paths, *write)
-		}
-		return err
-	}
-}
-
-func writeHandouts(flags *flag.FlagSet) action {
-	noPDF := flags.Bool("no-pdf", false, "write only the pages")
-	return func(ctx context.Context, args []string) error {
-		if err := handouts.Claim(args[0]); err != nil {
-			return err
-		}
-		env, paths, err := prepare(ctx, args[1:])
-		if err != nil {
-			return err
-		}
-		job := handouts.Job{Dir: args[0], Paths: paths, Assets: env.Assets, PDF: !*noPDF, Log: os.Stderr}
-		if job.Notebooks, err = env.ExecuteAll(ctx, paths, false); err != nil {
-			return err
-		}
-		if job.Versions, err = env.Versions(ctx); err != nil {
-			return err
-		}
-		if err = job.Write(ctx); err == nil {
-			fmt.Println("The handouts start at", filepath.Join(args[0], "index.html"))
 		}
 		return err
 	}

@@ -1,41 +1,42 @@
 package handouts
 
 import (
-	"io"
+	"cmp"
+	"html"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
+	highlight "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/util"
 )
 
-// writeCode writes source as highlighted HTML. What is not Go stays plain.
-func writeCode(w io.Writer, language, source string) error {
-	lexer := lexers.Fallback
-	if strings.EqualFold(language, "go") {
-		lexer = lexers.Get("go")
-	}
+var formatter = highlight.New(highlight.WithClasses(true), highlight.TabWidth(4))
+
+// highlighted returns source code as HTML. A language that is not known stays plain.
+func highlighted(language, source string) string {
+	lexer := cmp.Or(lexers.Get(language), lexers.Fallback)
+	var b strings.Builder
 	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, source)
-	if err != nil {
-		return err
+	if err != nil || formatter.Format(&b, styles.Get("github"), tokens) != nil {
+		return preformatted(source)
 	}
-	return formatter.Format(w, styles.Get("github"), tokens)
+	return b.String()
 }
 
-// fencedCode is a goldmark extension that sets fenced blocks as code cells are set.
-type fencedCode struct{}
+func preformatted(text string) string { return "<pre>" + html.EscapeString(text) + "</pre>" }
 
-func (fencedCode) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	r.Register(ast.KindFencedCodeBlock, writeFenced)
-}
-
-func writeFenced(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if !entering {
-		return ast.WalkContinue, nil
+// codeStyle returns the colours of code, for a light page and for a dark one.
+func codeStyle() string {
+	var b strings.Builder
+	for _, theme := range [][2]string{
+		{"print, (prefers-color-scheme: light)", "github"},
+		{"screen and (prefers-color-scheme: dark)", "github-dark"},
+	} {
+		b.WriteString("@media " + theme[0] + " {\n")
+		_ = formatter.WriteCSS(&b, styles.Get(theme[1])) // a Builder cannot fail
+		b.WriteString("}\n")
 	}
-	block := node.(*ast.FencedCodeBlock)
-	return ast.WalkContinue, writeCode(w, string(block.Language(source)), string(block.Lines().Value(source)))
+	// Chroma names the theme in each rule, and one marked-up text must serve for both.
+	return strings.NewReplacer(".chroma.light", ".chroma", ".chroma.dark", ".chroma").Replace(b.String())
 }

@@ -1,26 +1,26 @@
-// Package handouts turns executed notebooks into pages and PDFs that need no network.
+// Package handouts turns executed notebooks into a book that needs no network: pages, slides and
+// PDFs, in an edition for the lecturer and one for students.
+//
+// A notebook's cells become blocks of HTML pieces (chapter.go). JupyterLab's own parts render the
+// Markdown and the formulas (typeset.go), and between those two steps prose.go resolves images and
+// links. The templates in web/ then set the blocks as pages. Everything is written to a folder of
+// its own, and moves into place only when it is whole (folder.go).
 package handouts
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
-	"html/template"
 	"io"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
-	"github.com/kernelbook/kernelbook/internal/assets"
-	"github.com/kernelbook/kernelbook/internal/atomicfile"
 	"github.com/kernelbook/kernelbook/internal/notebook"
-	"github.com/kernelbook/kernelbook/internal/parallel"
 )
 
 // Job is a set of handouts to write.
@@ -28,178 +28,191 @@ type Job struct {
 	Dir       string
 	Paths     []string // where the notebooks came from
 	Notebooks []*notebook.Notebook
-	Assets    string // the folder of ECharts and KaTeX; "" to use the CDN
-	Versions  string
-	PDF       bool
-	Log       io.Writer
+	Started   time.Time // when their run began; a file that is newer is one of its results
+
+	// Execute runs other cells as if they were those of the notebook at path.
+	Execute func(ctx context.Context, path string, nb *notebook.Notebook) (*notebook.Notebook, error)
+
+	Title, Credit string // "" keeps that of the folder's earlier handouts
+	Versions      string
+	PDF           bool
+	Paper         string // "A4" or "Letter"
+
+	Assets   string // the folder of ECharts; "" to use the CDN
+	Packages string // the folder of assets.BookPackages; "" to use Python and the CDN
+	Python   string // one that has nbconvert
+	Log      io.Writer
 }
 
-//go:embed page.html page.css
-var files embed.FS
+// The edition's own pages, beside those of its chapters.
+const (
+	indexName    = "index"
+	theoremsName = "theorem-index"
+	bookName     = "whole-book"
+)
 
-const mark = ".kernelbook-handouts"
+var reservedNames = []string{indexName, theoremsName, bookName}
 
-// Claim makes sure that dir is new, empty, or holds earlier handouts, so that writing
-// there replaces nothing else.
-func Claim(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w; the first argument is the folder to write to", err)
-	}
-	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == mark }) {
-		return fmt.Errorf("%s holds other files, which handouts might replace; name a new or empty folder", dir)
-	}
-	return write(filepath.Join(dir, mark), nil)
+// A source is a notebook of the job.
+type source struct {
+	Name           string // its path in an edition, without an extension
+	path, absolute string
+	notebook       *notebook.Notebook
 }
 
-func write(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+// A build is a job under way.
+type build struct {
+	Job
+	root    string // the folder that the notebooks share
+	sources []source
+	browser string
+
+	mutex    sync.Mutex
+	warnings []warning
+}
+
+type warning struct {
+	path string
+	cell int
+	text string
+}
+
+func (b *build) say(format string, args ...any) { _, _ = fmt.Fprintf(b.Log, format+"\n", args...) }
+
+func (b *build) warn(s source, cell int, format string, args ...any) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.warnings = append(b.warnings, warning{path: s.path, cell: cell, text: fmt.Sprintf(format, args...)})
+}
+
+// Write writes both editions. If it fails, the folder stays as it was.
+func (j Job) Write(ctx context.Context) error {
+	old, err := readManifest(j.Dir)
+	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data)
-}
-
-// page is one handout, or the index.
-type page struct {
-	Name           string // its path in the edition, without an extension
-	Title          string
-	Body           template.HTML
-	Previous, Next *page
-	Pages          []*page // of an index
-	*edition
-
-	source string // the notebook's absolute path
-}
-
-// edition is the lecturer's handouts, or the students' in a folder that stands alone.
-type edition struct {
-	Job
-	Student bool
-}
-
-// Link returns the address of a file in the edition, from p.
-func (p *page) Link(name string) template.URL {
-	return template.URL("./" + strings.Repeat("../", strings.Count(p.Name, "/")) + (&url.URL{Path: name}).EscapedPath()) // escaped here
-}
-
-// Files lists KaTeX's style sheet, KaTeX and ECharts.
-func (p *page) Files() []assets.File {
-	return []assets.File{assets.KaTeXStyle, assets.KaTeX, assets.ECharts}
-}
-
-// Write writes both editions.
-func (j Job) Write(ctx context.Context) error {
-	browser := ""
-	if j.PDF {
-		if browser = FindBrowser(); browser == "" {
-			j.PDF = false
-			_, _ = fmt.Fprintln(j.Log, "No PDFs are written, because neither Chromium nor Chrome is on the PATH. Install one, or print the pages from a browser.")
-		}
+	b := &build{Job: j}
+	b.Title = cmp.Or(b.Title, old.Title, "Handouts")
+	b.Credit = cmp.Or(b.Credit, old.Credit)
+	if err := b.nameSources(old); err != nil {
+		return err
 	}
-	if j.Assets == "" {
-		_, _ = fmt.Fprintln(j.Log, "The pages load ECharts and KaTeX from a CDN. For pages that need no network, install npm and write them again.")
+	b.findTools()
+
+	stage, err := newStage(j.Dir)
+	if err != nil {
+		return err
 	}
-	var written []string
-	for _, e := range []*edition{{j, false}, {j, true}} {
-		if e.Student {
-			e.Dir = filepath.Join(j.Dir, "student")
-		}
-		stems, err := e.write()
-		if err != nil {
-			return err
-		}
-		written = append(written, stems...)
+	defer func() { _ = os.RemoveAll(stage) }()
+	var editions [2]*edition
+	var errs [2]error
+	var both sync.WaitGroup
+	for i, folder := range []string{"", studentFolder} {
+		both.Go(func() { editions[i], errs[i] = b.writeEdition(ctx, stage, folder) })
 	}
-	errs := make([]error, len(written))
-	if j.PDF {
-		_, _ = fmt.Fprintf(j.Log, "Printing %d PDFs…\n", len(written))
-		parallel.For(len(written), func(i int) { errs[i] = printPDF(ctx, browser, written[i]) })
+	both.Wait()
+	b.sayWarnings()
+	if err := cmp.Or(ctx.Err(), errs[0], errs[1]); err != nil {
+		return fmt.Errorf("%w\n%s is as it was", err, j.Dir)
 	}
-	return cmp.Or(errs...)
+	if err := b.publish(stage, old); err != nil {
+		return err
+	}
+	if copied := editions[1].copied; copied != nil {
+		b.say("Copied for students: %s", strings.Join(slices.Sorted(slices.Values(copied)), ", "))
+	}
+	return nil
 }
 
-// names gives each notebook its path below the folder that they all share.
-func names(paths []string) (pages []*page, err error) {
-	var common string
-	for i, path := range paths {
-		if path, err = filepath.Abs(path); err != nil {
-			return nil, err
-		}
-		if pages = append(pages, &page{source: path}); i == 0 {
-			common = filepath.Dir(path)
-		}
-		for rel, _ := filepath.Rel(common, path); !filepath.IsLocal(rel); rel, _ = filepath.Rel(common, path) {
-			common = filepath.Dir(common)
-		}
+func (b *build) findTools() {
+	if b.PDF {
+		b.browser = FindBrowser()
 	}
-	taken := map[string]bool{"index": true}
-	for _, p := range pages {
-		rel, _ := filepath.Rel(common, p.source) // both are absolute
-		if p.Name = filepath.ToSlash(strings.TrimSuffix(rel, ".ipynb")); strings.HasPrefix(p.Name, "student/") {
-			p.Name = "_" + p.Name
-		}
-		for taken[p.Name] {
-			p.Name += "_"
-		}
-		taken[p.Name] = true
+	if b.PDF && b.browser == "" {
+		b.PDF = false
+		b.say("No PDFs are written, because neither Chromium nor Chrome is on the PATH. " +
+			"Install one, or print the pages from a browser.")
 	}
-	return pages, nil
+	if b.PDF {
+		b.say("Writing the pages and printing the PDFs…")
+	}
+	if b.Assets == "" || b.Packages == "" {
+		b.say("The pages load their libraries from a CDN, their formulas are not checked, and rare Markdown may differ " +
+			"from JupyterLab's. For pages that need no network, install Node.js with npm and write them again.")
+	}
 }
 
-// write writes the edition's pages, and returns their paths without the extension.
-func (e *edition) write() (stems []string, err error) {
-	pages, err := names(e.Paths)
+// writeEdition writes the edition that belongs in a folder of the stage.
+func (b *build) writeEdition(ctx context.Context, stage, folder string) (*edition, error) {
+	e, err := b.newEdition(ctx, folder == studentFolder)
 	if err != nil {
 		return nil, err
 	}
-	for i, p := range pages {
-		if p.edition, p.Pages = e, pages; i > 0 {
-			p.Previous, pages[i-1].Next = pages[i-1], p
-		}
+	if err := e.render(ctx); err != nil {
+		return nil, err
 	}
-	for i, p := range pages {
-		nb, stem := *e.Notebooks[i], filepath.Join(e.Dir, p.Name)
-		if e.Student {
-			nb.Cells = slices.DeleteFunc(slices.Clone(nb.Cells), func(c notebook.Cell) bool { return c.HasTag(notebook.TagSolution) })
-			data, err := nb.Marshal()
-			if err == nil {
-				err = write(stem+".ipynb", data)
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		if err := p.render(nb.Cells); err != nil {
-			return nil, fmt.Errorf("%s: %w", e.Paths[i], err)
-		}
-		stems = append(stems, stem)
-	}
-	layout := template.Must(template.ParseFS(files, "page.html"))
-	for _, p := range append(pages, &page{Name: "index", Title: "Handouts", Pages: pages, edition: e}) {
-		var b bytes.Buffer
-		if err := layout.Execute(&b, p); err != nil {
-			return nil, err
-		}
-		if err := write(filepath.Join(e.Dir, p.Name+".html"), b.Bytes()); err != nil {
+	dir := filepath.Join(stage, folder)
+	for name, data := range e.files {
+		if err := write(filepath.Join(dir, name), data); err != nil {
 			return nil, err
 		}
 	}
-	return stems, e.copyAssets()
+	if b.PDF {
+		return e, e.printAll(ctx, dir)
+	}
+	return e, nil
 }
 
-func (e *edition) copyAssets() error {
-	style, _ := files.ReadFile("page.css") // it is embedded
-	if err := write(filepath.Join(e.Dir, "assets", "page.css"), append(style, codeStyle()...)); err != nil || e.Assets == "" {
-		return err
+// sayWarnings prints each warning once, though both editions may have found it.
+func (b *build) sayWarnings() {
+	slices.SortFunc(b.warnings, func(v, w warning) int {
+		return cmp.Or(cmp.Compare(v.path, w.path), v.cell-w.cell, cmp.Compare(v.text, w.text))
+	})
+	for _, w := range slices.Compact(b.warnings) {
+		b.say("warning: %s: cell %d: %s", w.path, w.cell, w.text)
 	}
-	return fs.WalkDir(os.DirFS(e.Assets), ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.HasPrefix(name, "fonts/") && !strings.HasSuffix(name, ".woff2") {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(e.Assets, name))
+}
+
+// nameSources gives each notebook its path below the folder that they all share. That stays the
+// folder of the earlier handouts while it holds them all, so that a page keeps its address.
+func (b *build) nameSources(old manifest) error {
+	if len(b.Paths) == 0 {
+		return errors.New("there are no notebooks to write")
+	}
+	var absolutes []string
+	for _, path := range b.Paths {
+		absolute, err := filepath.Abs(path)
 		if err != nil {
 			return err
 		}
-		return write(filepath.Join(e.Dir, "assets", name), data)
-	})
+		absolutes = append(absolutes, absolute)
+	}
+	holdsAll := func(dir string) bool {
+		return !slices.ContainsFunc(absolutes, func(path string) bool {
+			below, err := filepath.Rel(dir, path)
+			return err != nil || !filepath.IsLocal(below)
+		})
+	}
+	b.root = filepath.Dir(absolutes[0])
+	for !holdsAll(b.root) {
+		b.root = filepath.Dir(b.root)
+	}
+	if old.Root != "" && holdsAll(old.Root) {
+		b.root = old.Root
+	}
+
+	taken := slices.Clone(reservedNames)
+	for i, absolute := range absolutes {
+		below, _ := filepath.Rel(b.root, absolute) // root holds it
+		name := filepath.ToSlash(strings.TrimSuffix(below, ".ipynb"))
+		if strings.HasPrefix(name, studentFolder+"/") {
+			name = "_" + name
+		}
+		for slices.Contains(taken, name) || slices.Contains(taken, name+slidesSuffix) {
+			name += "_"
+		}
+		taken = append(taken, name, name+slidesSuffix)
+		b.sources = append(b.sources, source{Name: name, path: b.Paths[i], absolute: absolute, notebook: b.Notebooks[i]})
+	}
+	return nil
 }

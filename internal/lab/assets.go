@@ -12,9 +12,9 @@ import (
 	"github.com/kernelbook/kernelbook/internal/assets"
 )
 
-var npmPackages = []string{"echarts@" + assets.EChartsVersion, "katex@" + assets.KaTeXVersion}
+var npmPackages = []string{"echarts@" + assets.EChartsVersion}
 
-// setUpAssets installs ECharts and KaTeX. If that cannot be done, pages use a CDN.
+// setUpAssets installs ECharts. If that cannot be done, pages use a CDN.
 func (e *Env) setUpAssets(ctx context.Context) error {
 	dir := e.dir("assets", npmPackages...)
 	_, err := exec.LookPath("npm")
@@ -22,7 +22,7 @@ func (e *Env) setUpAssets(ctx context.Context) error {
 		return nil
 	}
 	public := filepath.Join(dir, "kernelbook")
-	err = e.ensure(dir, "Installing ECharts and KaTeX", func() error {
+	err = e.ensure(dir, "Installing ECharts", func() error {
 		return installAssets(ctx, dir, public)
 	})
 	if ctx.Err() != nil {
@@ -50,18 +50,13 @@ func installAssets(ctx context.Context, dir, public string) error {
 
 	modules := filepath.Join(dir, "node_modules")
 	echarts := filepath.Join(modules, "echarts", "dist")
-	katex := filepath.Join(modules, "katex", "dist")
-	fonts := os.DirFS(filepath.Join(katex, "fonts"))
-	err = os.CopyFS(filepath.Join(public, "fonts"), fonts)
+	err = os.Mkdir(public, 0o755)
 	if err != nil {
 		return err
 	}
-	sources := map[assets.File]string{assets.ECharts: echarts, assets.KaTeX: katex, assets.KaTeXStyle: katex}
-	for asset, from := range sources {
-		err = copyPinned(asset, from, public)
-		if err != nil {
-			return err
-		}
+	err = copyPinned(assets.ECharts, echarts, public)
+	if err != nil {
+		return err
 	}
 	return os.RemoveAll(modules)
 }

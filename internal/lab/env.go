@@ -44,7 +44,7 @@ type Env struct {
 	library   string
 	kernel    string // its launcher and its specification
 	python    string // the interpreter; "" if only the kernel was set up
-	Assets    string // ECharts and KaTeX; "" if npm could not install them
+	Assets    string // the folder of ECharts; "" if npm could not install it
 }
 
 // Prepare sets up whatever is missing, telling log of each slow step. Without
@@ -149,6 +149,19 @@ func (e *Env) ensure(dir, what string, build func() error) error {
 		e.say("  done in %v", time.Since(start).Round(time.Second))
 	}
 	return nil
+}
+
+// ensureAlone is ensure for a part that is made after Prepare, and so needs a lock of its own.
+func (e *Env) ensureAlone(ctx context.Context, dir, what string, build func() error) error {
+	if ready(dir) {
+		return nil
+	}
+	lock := flock.New(dir + ".lock")
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }() // exiting unlocks it too
+	return e.ensure(dir, what, build)
 }
 
 // run runs a step of the set-up, and returns its output. An error holds the end of that.

@@ -30,6 +30,11 @@ func (e *Env) Execute(ctx context.Context, path string) (*notebook.Notebook, []W
 	if err != nil {
 		return nil, nil, err
 	}
+	return e.ExecuteAs(ctx, path, nb)
+}
+
+// ExecuteAs is Execute for a notebook that is in memory, and stands for the one at path. It changes nb.
+func (e *Env) ExecuteAs(ctx context.Context, path string, nb *notebook.Notebook) (*notebook.Notebook, []Warning, error) {
 	nb.UseKernel()
 	for i := range nb.Cells {
 		nb.Cells[i].Outputs, nb.Cells[i].Count = nil, nil

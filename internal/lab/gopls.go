@@ -4,9 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // goplsPath is where the kernel looks for gopls. The file is there only once it is whole.
@@ -16,15 +13,7 @@ func (e *Env) goplsPath() string { return filepath.Join(e.toolsDir("gopls"), "go
 // Prepare leaves it out. A kernel that is running already takes it up when it is built.
 func (e *Env) BuildGopls(ctx context.Context) error {
 	dir := e.toolsDir("gopls")
-	if ready(dir) {
-		return nil
-	}
-	lock := flock.New(dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
-		return err
-	}
-	defer func() { _ = lock.Unlock() }() // exiting unlocks it too
-	return e.ensure(dir, "Building gopls, which completes names", func() error {
+	return e.ensureAlone(ctx, dir, "Building gopls, which completes names", func() error {
 		built := filepath.Join(dir, "built")
 		if err := e.buildTools(ctx, "gopls", built); err != nil {
 			return err

@@ -138,6 +138,7 @@ func (e *Env) layOutLibrary() error {
 // commandOnly lists the folders that no cell needs.
 var commandOnly = []string{
 	"notebooks", "internal/book", "internal/lab", "internal/handouts", "internal/starter", "internal/source",
+	"internal/grade",
 }
 
 // toolsModule returns the files of the module that pins some tools.

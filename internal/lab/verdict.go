@@ -26,9 +26,6 @@ const (
 	statusError   = "error"
 )
 
-// tagMayFail is Jupyter's tag for a cell that is allowed to fail.
-const tagMayFail = "raises-exception"
-
 // A Warning is a fault in a cell that does not fail its notebook.
 type Warning struct {
 	Text string // names the notebook and the cell
@@ -82,7 +79,7 @@ func (c ranCell) failure(log string) error {
 		}
 		return nil
 	case statusError:
-		if c.HasTag(tagMayFail) {
+		if c.HasTag(notebook.TagMayFail) {
 			return nil
 		}
 		return c.errorWith("failed", c.report.Error)
@@ -147,14 +144,14 @@ var (
 // are not errors, because working notebooks hold such commands: a grep that finds
 // nothing, or a diff that finds something.
 func (c ranCell) shellWarnings() []Warning {
-	if c.HasTag(tagMayFail) || !shellCommand.MatchString(string(c.Source)) {
+	if c.HasTag(notebook.TagMayFail) || !shellCommand.MatchString(string(c.Source)) {
 		return nil
 	}
 	var warnings []Warning
 	for _, piece := range c.stream("stderr") {
 		if exitNotice.MatchString(piece) {
 			const format = `%s: a shell command failed (%s); if it may, add "|| true" to it, or tag the cell %s`
-			text := fmt.Sprintf(format, c.name, strings.TrimSpace(piece), tagMayFail)
+			text := fmt.Sprintf(format, c.name, strings.TrimSpace(piece), notebook.TagMayFail)
 			warnings = append(warnings, Warning{Text: text})
 		}
 	}

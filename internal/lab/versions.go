@@ -28,7 +28,8 @@ func (e *Env) Versions(ctx context.Context) (string, error) {
 		"gonum " + requiredVersion(string(goMod), "gonum.org/v1/gonum"),
 		"nbclient " + nbclient,
 		"ECharts " + assets.EChartsVersion,
-		"KaTeX " + assets.KaTeXVersion,
+		"marked " + assets.MarkedVersion,
+		"MathJax " + assets.MathJaxVersion,
 	}
 	return strings.Join(versions, ", "), nil
 }

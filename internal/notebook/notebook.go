@@ -7,9 +7,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
 )
@@ -35,6 +37,9 @@ const (
 
 	TagRunSolution = "run-solution" // beside TagSolution; see [Notebook.Solutions]
 )
+
+// TagMayFail is Jupyter's tag for a cell that is allowed to fail.
+const TagMayFail = "raises-exception"
 
 // A Notebook is a list of cells.
 type Notebook struct {
@@ -82,10 +87,24 @@ func newCell(kind, source string, tags []string) Cell {
 	return c
 }
 
-// HasTag reports whether the cell carries the tag.
+// HasTag reports whether the cell carries the tag. Capitals make no difference, nor does _ for -,
+// since a solution whose tag went unrecognised would reach the students.
 func (c Cell) HasTag(tag string) bool {
 	tags, _ := c.Metadata["tags"].([]any)
-	return slices.Contains(tags, any(tag))
+	return slices.ContainsFunc(tags, func(own any) bool {
+		text, _ := own.(string)
+		return strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(text), "_", "-"), tag)
+	})
+}
+
+// WithTag returns a copy of the cell that also carries the tag.
+func (c Cell) WithTag(tag string) Cell {
+	tags, _ := c.Metadata["tags"].([]any)
+	c.Metadata = maps.Clone(orEmpty(c.Metadata))
+	if !slices.Contains(tags, any(tag)) {
+		c.Metadata["tags"] = append(slices.Clone(tags), tag)
+	}
+	return c
 }
 
 // UseKernel makes the notebook name our kernel.
