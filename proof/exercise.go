@@ -16,6 +16,7 @@ import (
 // "expected". In a notebook, the hints of false steps are folded.
 func Exercise(title string, steps func(*Proof)) {
 	r := run(steps)
+	r.mark(title, r.mistakes() == nil, true)
 	table := r.exerciseTable(title)
 	showTable(table)
 	if r.todo {

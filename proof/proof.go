@@ -39,6 +39,7 @@ type Proof struct {
 }
 
 type record struct {
+	source *rand.PCG // of random
 	random *rand.Rand
 	rows   []*row
 	round  *round // the inputs of the next step
@@ -54,7 +55,8 @@ type unanswered struct{}
 func (unanswered) Error() string { return "proof: an exercise is not answered yet; replace proof.Todo" }
 
 func run(steps func(*Proof)) (r *record) {
-	r = &record{random: rand.New(rand.NewPCG(2008, 2022)), round: new(round)}
+	source := newSource()
+	r = &record{source: source, random: rand.New(source), round: new(round)}
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.panicked = true
@@ -113,6 +115,7 @@ func failure(title string, wrong []string) string {
 func Check(title string, steps func(*Proof)) {
 	r := run(steps)
 	wrong := r.objections()
+	r.mark(title, wrong == nil, false)
 	if wrong == nil {
 		r.show(title, "checked", markup.Good, nil)
 		return
@@ -125,7 +128,10 @@ func Check(title string, steps func(*Proof)) {
 // If there is none it fails the cell, and outside a notebook it panics.
 func Refute(title string, steps func(*Proof)) {
 	r := run(steps)
-	if wrong := r.objections(); wrong != nil && r.fault == "" {
+	wrong := r.objections()
+	refuted := wrong != nil && r.fault == ""
+	r.mark(title, refuted, false)
+	if refuted {
 		r.show(title, "refuted", markup.Found, wrong)
 		return
 	}
