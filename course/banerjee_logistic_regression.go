@@ -15,11 +15,11 @@ import (
 )
 
 func init() {
-	add("limit-of-bias", "The bias alone", checkLimitOfBias)
-	add("stable-logistic-loss", "The log-loss", checkStableLogLoss)
+	add("limit-of-bias", "A very large penalty", checkLimitOfBias)
+	add("stable-logistic-loss", "A loss that cannot overflow", checkStableLogLoss)
 	add("damped-newton", "Damped Newton", checkDampedNewton)
 	add("spectrum-kernel", "The spectrum kernel", checkSpectrumKernel)
-	add("overconfidence", "Confidence and accuracy", checkOverconfidence)
+	add("overconfidence", "Too sure, or not sure enough?", checkOverconfidence)
 }
 
 func checkLimitOfBias(p *proof.Proof, limit func(negatives, positives float64) float64) {

@@ -12,8 +12,9 @@ import (
 // ridgeProblem draws a small regression problem, and names its targets and regulariser.
 // The points are unevenly spaced and k(x, x) is not 1, so that no shortcut is right by accident.
 func ridgeProblem(p *proof.Proof, n int) (k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, lambda float64) {
-	positions := vec.Build(n, func(i int) float64 { return float64(i) + p.Float(-0.25, 0.25) })
-	y = vec.Add(p.Vec(n), vec.Fill(n, 2))
+	random := p.Rand() // not recorded, so that a message cites only what the answer was given
+	positions := vec.Build(n, func(i int) float64 { return float64(i) + (random.Float64()-0.5)/2 })
+	y = vec.Build(n, func(int) float64 { return 2 + random.NormFloat64() })
 	lambda = p.Float(0.2, 0.8)
 	p.Given("y", y)
 	p.Given("lambda", lambda)
