@@ -43,7 +43,7 @@ func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec
 	for trial := range 30 {
 		X := p.Sample(n, features)
 		y := p.Signs(n)
-		alpha := vec.Scale(0.3, p.Vec(n))
+		alpha := vec.Build(n, func(int) float64 { return 0.3 * p.Rand().NormFloat64() })
 		eta := p.Float(0.1, 0.5)
 		lambda := p.Float(0.2, 1)
 		if trial == 29 { // the first point has a margin of exactly 1
@@ -61,6 +61,7 @@ func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec
 		}
 		want := matrix.Solve(K, matrix.MulVec(kml.Dense(X), next))
 
+		p.Given("the feature vectors", X)
 		p.Given("y", y)
 		p.Given("alpha", alpha)
 		p.Given("eta", eta)
@@ -75,13 +76,12 @@ func checkKernelisedStep(p *proof.Proof, step func(K *kml.Gram, y, alpha kml.Vec
 func checkCrossValidation(p *proof.Proof, cv func(kml.Kernel[kml.Vec], []kml.Vec, []int, int) float64) {
 	const n = 23 // a prime, so that the folds differ in size
 	for _, folds := range []int{2, 3, 5, n} {
-		X := p.Sample(n, 2)
-		labels := make([]int, n)
+		X, labels := make([]kml.Vec, n), make([]int, n)
 		for i := range labels {
 			labels[i] = i / 4 % 2
-			X[i][0] += float64(labels[i])
+			X[i] = kml.Vec{p.Rand().NormFloat64() + float64(labels[i]), p.Rand().NormFloat64()}
 		}
-		k := kml.RBF(p.Float(0.4, 1))
+		k := kml.RBF(0.4 + 0.6*p.Rand().Float64())
 
 		mistakes := 0.0
 		for i := range X {
@@ -93,6 +93,7 @@ func checkCrossValidation(p *proof.Proof, cv func(kml.Kernel[kml.Vec], []kml.Vec
 				mistakes++
 			}
 		}
+		p.Given("X", X)
 		p.Given("k", k.Name())
 		p.Given("labels", labels)
 		p.Given("folds", folds)
@@ -119,7 +120,10 @@ func checkWinnersCurse(p *proof.Proof, winner winnerAnswer) {
 		search := kml.Search(kml.SVM(kml.Linear())).Kernels(kml.Family(kml.RBF, widths...)...).
 			Regularizers(10).Fit(X, labels)
 		p.Given("widths", widths)
-		p.Given("labels", labels)
+		p.Given("X", X)
+		p.Given("y", labels)
+		p.Given("Z", Z)
+		p.Given("truth", truth)
 		promised, delivered := winner(slices.Clone(widths), X, labels, Z, truth)
 		p.Hint("Use C = 10 and the default folds, and report the winner's own score.").
 			Equal("the cross-validated accuracy", promised, search.Score())

@@ -64,7 +64,8 @@ func checkSoftSMO(p *proof.Proof, answer func(K []kml.Vec, y kml.Vec, C float64)
 			for _, C := range []float64{0.3, 5} {
 				K, y := k.Gram(set.X), set.Signs()
 				want := kml.SVM(k).C(C).Tol(1e-11).Fit(set.X, set.Y).Dual()
-				p.Given("K", kml.Rows(K))
+				p.Given("k", k.Name()) // K itself would fill the message
+				p.Given("X", set.X)
 				p.Given("y", y)
 				p.Given("C", C)
 				alpha := answer(kml.Rows(K), slices.Clone(y), C)

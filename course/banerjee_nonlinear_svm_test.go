@@ -142,6 +142,9 @@ func TestSoftLeaveOneOut(t *testing.T) {
 	for _, mistake := range []string{"free support vectors", "training error", "half", "a count", "a bound of 0.1"} {
 		wrong[mistake] = with(mistake)
 	}
-	answers[answer]{right: []answer{with("")}, wrong: wrong, secrets: []string{"Support()", "s/n"}}.
-		test(t, "svm-leave-one-out")
+	answers[answer]{
+		right:   []answer{with("")},
+		wrong:   wrong,
+		secrets: []string{"Support()", "s/n"},
+	}.test(t, "svm-leave-one-out")
 }
