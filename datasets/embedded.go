@@ -83,6 +83,7 @@ func Ionosphere() Set[[]float64, int] {
 }
 
 // Promoters returns 106 DNA sequences of 57 letters, half of them promoters.
+// Many of the others overlap each other, so cross-validation on them is optimistic.
 //
 // Data: C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990);
 // doi:10.24432/C5S01D; CC BY 4.0.

@@ -124,7 +124,7 @@ func Bounds(m []int, risk []float64, bounds ...[]kml.Bound) Figure {
 			sizes[i] = float64(n)
 		}
 		p := panel{kind: "bounds against risk"}
-		p.axes = [2]axis{{label: "sample size m", log: true}, {label: "chance of error", log: true}}
+		p.axes = [2]axis{{label: "sample size n", log: true}, {label: "chance of error", log: true}}
 		p.layers = []layer{marked(line("risk", sizes, risk))}
 		for n, series := range bounds {
 			totals := make([]float64, len(series))

@@ -128,8 +128,9 @@ func requireBound(size, Λ, δ float64) {
 //
 //	MarginLoss + 2√(r²Λ²/ρ²/m) + √(log(1/δ)/2m),
 //
-// where r² bounds k(x, x) over the whole domain. With probability 1 − δ it holds for every
-// f without a bias that has ‖f‖ ≤ Λ, provided that Λ and ρ were fixed beforehand.
+// where r² bounds k(x, x) over the whole domain. If the points are drawn independently from one
+// distribution, then with probability at least 1 − δ it holds for every f without a bias that has
+// ‖f‖ ≤ Λ, provided that Λ and ρ were fixed beforehand.
 func RadiusMarginBound(margins []float64, r, Λ, ρ, δ float64) Bound {
 	requireBound(r, Λ, δ)
 	m := float64(len(margins))
