@@ -24,7 +24,7 @@ var demandingProse = []string{
 	"```python\ndef f(x): return '$x$'\n```",
 	`<div class="alert alert-info">A box with <b>$x$</b> &nbsp;&copy;</div><script>document.title = 1</script>`,
 	"> **Theorem 1 (Größe).** Let $x_*$ and $y_*$\n> be such.\n\n1. one\n   - two\n\n| a | $b$ |\n|---|--:|\n| ~~c~~ | d |",
-	`<img src="figs/a.png" width="200"> ![b](figs/a.png) <img src="attachment:a.png"> ![c](attachment:b.svg)`,
+	`<img src="figs/a.png" width="200"> ![b](figs/a.png) <img src="attachment:a.png"> ![c](attachment:a.png)`,
 	"## Gram matrices\n\n## Ядра и $k$",
 	`[a](#Gram-matrices) [b](#Ядра-и-$k$) [c](b.ipynb#Part) <a href="b.ipynb">d</a> [e](notes.txt)`,
 }
@@ -38,16 +38,26 @@ func smallPNG() string {
 }
 
 func demandingNotebook() *notebook.Notebook {
-	const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9"/></svg>`
-	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	nb := notebook.New()
 	for _, text := range demandingProse {
 		cell := notebook.Markdown(text)
-		cell.Attachments = map[string]notebook.Bundle{
-			"a.png": {"image/png": encode(smallPNG())},
-			"b.svg": {"image/svg+xml": encode(svg)},
-		}
+		cell.Attachments = map[string]notebook.Bundle{"a.png": {"image/png": base64Of(smallPNG())}}
 		nb.Cells = append(nb.Cells, cell)
 	}
 	return nb
+}
+
+func base64Of(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+// beyondLab is a notebook of things that JupyterLab leaves to an exporter: SVG attachments in both
+// of their forms, and a raw cell of HTML.
+func beyondLab() string {
+	const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9"/></svg>`
+	images := notebook.Markdown("## Part\n\n![](attachment:a.svg) ![](attachment:b.svg)")
+	images.Attachments = map[string]notebook.Bundle{
+		"a.svg": {"image/svg+xml": svg},
+		"b.svg": {"image/svg+xml": base64Of(svg)},
+	}
+	raw := notebook.Cell{Type: notebook.RawCell, Source: "<kbd>raw</kbd>", Metadata: map[string]any{"format": "text/html"}}
+	return book(images, raw)
 }

@@ -50,7 +50,7 @@ const seen = `(elements => {
 func TestAHandoutShowsWhatLabShows(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"a.ipynb":   string(kml.Must(demandingNotebook().Marshal())),
-		"b.ipynb":   book(notebook.Markdown("## Part")),
+		"b.ipynb":   beyondLab(),
 		"notes.txt": "notes",
 	})
 	writeFile(t, smallPNG(), dir, "figs", "a.png")
@@ -80,6 +80,9 @@ func TestAHandoutShowsWhatLabShows(t *testing.T) {
 	holds(t, b.value(`text('pre .k')`), "def")
 	lacks(t, b.value(`getComputedStyle(all('.alert')[0]).backgroundColor`), "rgba(0, 0, 0, 0)")
 	b.picture("demanding-handout")
+
+	b.open(filepath.Join(dir, "out", "b.html"))
+	holds(t, b.value(`all('main img').map(i => i.naturalWidth) + text('kbd')`), "9,9raw")
 }
 
 func TestFaultsInProseAreReportedWithTheirCell(t *testing.T) {
