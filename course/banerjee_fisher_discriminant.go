@@ -88,9 +88,18 @@ func fisherRareClass(n int, seed int64) datasets.Set[kml.Vec, int] {
 }
 
 func checkFisherThreshold(p *proof.Proof, errorRate func(train, test datasets.Set[kml.Vec, int], t float64) float64) {
-	for _, t := range []float64{0.1, 0.5, 0.8, 1.2} {
-		train := fisherRareClass(48, 1)
-		test := fisherRareClass(300, 2)
+	type trial struct {
+		t                   float64
+		trainSeed, testSeed int64
+	}
+	cases := []trial{{0.1, 1, 2}, {0.5, 1, 2}, {0.8, 1, 2}, {1.2, 1, 2}}
+	for range 4 {
+		cases = append(cases, trial{drawFloat(p, 0.25, 1.25), drawSeed(p), drawSeed(p)})
+	}
+	for _, c := range cases {
+		t := c.t
+		train := fisherRareClass(48, c.trainSeed)
+		test := fisherRareClass(300, c.testSeed)
 		p.Given("t", t)
 		model := kml.KFD(kml.Linear()).Fit(train.X, train.Y)
 		// The model's zero is midway, so the class means are at −halfGap and +halfGap.

@@ -25,7 +25,11 @@ func checkMercerWitness(p *proof.Proof, g func(x float64) float64) {
 }
 
 func checkNarrowAlignment(p *proof.Proof, limit func(positives, negatives int) float64) {
-	for _, sizes := range [][2]int{{2, 2}, {1, 4}, {7, 3}, {1, 1}, {10, 16}} {
+	cases := [][2]int{{2, 2}, {1, 4}, {7, 3}, {1, 1}, {10, 16}}
+	for range 5 {
+		cases = append(cases, [2]int{drawInt(p, 1, 40), drawInt(p, 1, 40)})
+	}
+	for _, sizes := range cases {
 		positives, negatives := sizes[0], sizes[1]
 		labels := append(slices.Repeat([]int{1}, positives), make([]int, negatives)...)
 		want := kml.GramOf(matrix.Identity(len(labels))).Alignment(kml.LabelGram(labels))

@@ -23,7 +23,12 @@ func init() {
 }
 
 func checkLimitOfBias(p *proof.Proof, limit func(negatives, positives float64) float64) {
-	for _, c := range []struct{ negatives, positives int }{{18, 2}, {7, 5}, {3, 14}} {
+	type trial struct{ negatives, positives int }
+	cases := []trial{{18, 2}, {7, 5}, {3, 14}}
+	for range 4 {
+		cases = append(cases, trial{drawInt(p, 2, 30), drawInt(p, 2, 30)})
+	}
+	for _, c := range cases {
 		X := datasets.Moons(c.negatives+c.positives, 0.3, 2).X
 		y := append(make([]int, c.negatives), slices.Repeat([]int{1}, c.positives)...)
 		want := kml.KLR(kml.RBF(1)).Lambda(1e9).Fit(X, y).Bias()
@@ -36,19 +41,25 @@ func checkLimitOfBias(p *proof.Proof, limit func(negatives, positives float64) f
 
 func checkStableLogLoss(p *proof.Proof, loss func(y, t float64) float64) {
 	for _, y := range []float64{-1, 1} {
-		for _, t := range []float64{-19, -7, -1.5, 0, 0.3, 4, 12, 19} {
+		for _, t := range append(kml.Vec{-19, -7, -1.5, 0, 0.3, 4, 12, 19}, drawVec(p, 6, -19, 19)...) {
 			p.Given("y", y)
 			p.Given("t", t)
 			p.Within(1e-9).Equal("the loss of a moderate score", loss(y, t), math.Log(1+math.Exp(-y*t)))
 		}
 	}
-	for _, c := range []struct{ y, t, want float64 }{
+	type trial struct{ y, t, want float64 }
+	extremes := []trial{
 		{y: -1, t: 1000, want: 1000},
 		{y: 1, t: 1000, want: 0},
 		{y: -1, t: -1000, want: 0},
 		{y: 1, t: -1000, want: 1000},
 		{y: -1, t: 750, want: 750}, // just past where exp overflows
-	} {
+	}
+	for _, y := range []float64{-1, 1} {
+		size := drawFloat(p, 750, 1000)
+		extremes = append(extremes, trial{y: y, t: -y * size, want: size}, trial{y: y, t: y * size, want: 0})
+	}
+	for _, c := range extremes {
 		p.Given("y", c.y)
 		p.Given("t", c.t)
 		p.Within(1e-9).Hint("math.Exp overflows above 709, so never give it a large positive number.").
@@ -59,20 +70,40 @@ func checkStableLogLoss(p *proof.Proof, loss func(y, t float64) float64) {
 // klrSolver is the signature of the damped Newton exercise.
 type klrSolver = func(K mat.Matrix, y kml.Vec, lambda float64, theta kml.Vec, steps int) kml.Vec
 
+// klrStart is a problem for the damped Newton exercise, without its data.
+type klrStart struct {
+	k            kml.Kernel[kml.Vec]
+	lambda, α, b float64 // coefficient i starts at α·yᵢ
+	hint         string
+}
+
 func checkDampedNewton(p *proof.Proof, solve klrSolver) {
-	data := datasets.Moons(7, 0.4, 3)
-	y, n := data.Signs(), data.Len()
-	for _, c := range []struct {
-		k            kml.Kernel[kml.Vec]
-		lambda, α, b float64 // coefficient i starts at α·yᵢ
-		hint         string
-	}{
+	fixed := []klrStart{
 		{k: kml.RBF(0.7), lambda: 0.1, hint: "Every full step lowers J here. Check the system, and its factor of λ."},
 		{k: kml.Linear(), lambda: 0.3, α: 0.1, b: -0.5, hint: "K is singular here, and the start is not 0."},
 		{k: kml.RBF(0.7), lambda: 1, b: 5, hint: "From this start, the full step raises J."},
 		{k: kml.Linear(), lambda: 0.05, b: -4, hint: "From this start, the full step raises J."},
 		{k: kml.RBF(0.7), lambda: 5, α: 1, hint: "The J that decides on a step includes the penalty."},
-	} {
+	}
+	tryDampedNewton(p, solve, datasets.Moons(7, 0.4, 3), fixed)
+
+	// These starts are mild, so that no probability rounds to 0 or 1.
+	var drawn []klrStart
+	for _, k := range []kml.Kernel[kml.Vec]{kml.RBF(0.7), kml.Linear()} {
+		drawn = append(drawn, klrStart{
+			k:      k,
+			lambda: drawFloat(p, 0.2, 1),
+			α:      drawFloat(p, 0, 0.1),
+			b:      drawFloat(p, -1.5, 1.5),
+			hint:   "Use the K, the labels, the λ and the start that you are given.",
+		})
+	}
+	tryDampedNewton(p, solve, datasets.Moons(drawInt(p, 5, 7), 0.4, drawSeed(p)), drawn)
+}
+
+func tryDampedNewton(p *proof.Proof, solve klrSolver, data datasets.Set[kml.Vec, int], starts []klrStart) {
+	y, n := data.Signs(), data.Len()
+	for _, c := range starts {
 		K := c.k.Gram(data.X).Dense()
 		start := append(vec.Scale(c.α, y), c.b)
 		first := klrStepByRidge(c.k, data.X, y, c.lambda, start)
@@ -137,11 +168,12 @@ func klrStepByRidge(k kml.Kernel[kml.Vec], X []kml.Vec, y kml.Vec, λ float64, �
 
 func checkSpectrumKernel(p *proof.Proof, kernel func(x, z string, m int) float64) {
 	const long = "GATTACAGGCTTAACGTCATGCA"
-	for _, c := range []struct {
+	type trial struct {
 		x, z string
 		m    int
 		hint string
-	}{
+	}
+	cases := []trial{
 		{"GATTACA", "TACCA", 1, "A letter may occur several times in each string."},
 		{"GATTACA", "CATTAC", 3, "Remember the first and the last word of each string."},
 		{"CCGT", "AAGT", 2, "Remember the last word of each string."},
@@ -150,7 +182,16 @@ func checkSpectrumKernel(p *proof.Proof, kernel func(x, z string, m int) float64
 		{"AC", "ACGTAC", 4, "A short string has no words."},
 		{"ACGTAC", "", 2, "A short string has no words."},
 		{long + long, "TT" + long, 20, "Visit only the words that occur."},
-	} {
+	}
+	for range 8 {
+		// A common piece gives the strings words to share.
+		m := drawInt(p, 1, 5)
+		common := drawDNA(p, m+drawInt(p, 0, 5))
+		x := drawDNA(p, drawInt(p, 3, 12)) + common
+		z := common + drawDNA(p, drawInt(p, 3, 12))
+		cases = append(cases, trial{x, z, m, "Every pair of occurrences of a word counts."})
+	}
+	for _, c := range cases {
 		want := kml.KMer(c.m).Eval(c.x, c.z)
 		p.Given("x", c.x)
 		p.Given("z", c.z)
@@ -159,13 +200,30 @@ func checkSpectrumKernel(p *proof.Proof, kernel func(x, z string, m int) float64
 	}
 }
 
+// drawDNA draws a string of n bases.
+func drawDNA(p *proof.Proof, n int) string {
+	bases := make([]byte, n)
+	for i := range bases {
+		bases[i] = "ACGT"[p.Rand().IntN(4)]
+	}
+	return string(bases)
+}
+
 // klrExperiment is the signature of the overconfidence exercise.
 type klrExperiment = func(k kml.Kernel[kml.Vec], lambda float64, train, test datasets.Set[kml.Vec, int]) float64
 
 func checkOverconfidence(p *proof.Proof, measure klrExperiment) {
-	for seed, c := range []struct{ σ, lambda float64 }{{0.6, 0.001}, {1, 0.1}, {0.4, 3}} {
+	type trial struct {
+		σ, lambda           float64
+		trainSeed, testSeed int64
+	}
+	cases := []trial{{0.6, 0.001, 0, 9}, {1, 0.1, 1, 9}, {0.4, 3, 2, 9}}
+	for range 3 {
+		cases = append(cases, trial{drawFloat(p, 0.6, 1.2), drawFloat(p, 0.02, 1), drawSeed(p), drawSeed(p)})
+	}
+	for _, c := range cases {
 		k := kml.RBF(c.σ)
-		train, test := datasets.Moons(40, 0.3, int64(seed)), datasets.Moons(200, 0.3, 9)
+		train, test := datasets.Moons(40, 0.3, c.trainSeed), datasets.Moons(200, 0.3, c.testSeed)
 		scores := kml.KLR(k).Lambda(c.lambda).Fit(train.X, train.Y).Decision(test.X)
 		total := 0.0
 		for i, y := range test.Signs() {

@@ -80,14 +80,20 @@ func init() {
 
 func init() {
 	add("bump-norm", "The norm of a bump", func(p *proof.Proof, partialNorm func(tau float64, D int) float64) {
+		try := func(tau float64, terms int) {
+			p.Given("tau", tau)
+			p.Given("D", terms)
+			want := rkhsBumpNorm(tau, terms)
+			p.Relative(1e-4).Hint("Take exactly D terms, and integrate under the normal distribution.").
+				Equal("the partial sum", partialNorm(tau, terms), want)
+		}
 		for _, tau := range []float64{1, 0.8, 0.6} {
 			for _, terms := range []int{2, 5, 10, 15, 20} {
-				p.Given("tau", tau)
-				p.Given("D", terms)
-				want := rkhsBumpNorm(tau, terms)
-				p.Relative(1e-4).Hint("Take exactly D terms, and integrate under the normal distribution.").
-					Equal("the partial sum", partialNorm(tau, terms), want)
+				try(tau, terms)
 			}
+		}
+		for range 3 {
+			try(drawFloat(p, 0.6, 1), drawInt(p, 2, 20))
 		}
 	})
 }

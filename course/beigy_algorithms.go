@@ -21,9 +21,16 @@ func init() {
 }
 
 func checkMarginFromMultipliers(p *proof.Proof, margin func(alpha kml.Vec) float64) {
+	k := kml.RBF(0.5)
+	var sets []datasets.Set[kml.Vec, int]
 	for seed := range int64(5) {
-		set := datasets.Moons(8, 0.1, seed)
-		model := kml.SVM(kml.RBF(0.5)).HardMargin().Tol(1e-12).Fit(set.X, set.Y)
+		sets = append(sets, datasets.Moons(8, 0.1, seed))
+	}
+	for range 4 {
+		sets = append(sets, drawSpreadSet(p, k, drawInt(p, 4, 8)))
+	}
+	for _, set := range sets {
+		model := kml.SVM(k).HardMargin().Tol(1e-12).Fit(set.X, set.Y)
 		p.Given("alpha", model.Alpha())
 		want := 1 / model.Function().Norm()
 		p.Relative(1e-7).Hint("At the optimum, the primal and the dual objective are equal.").
@@ -46,8 +53,14 @@ func checkTwoPointComplexity(p *proof.Proof, complexity func(c, Lambda float64) 
 func checkDualCoordinateAscent(p *proof.Proof, ascend func(K *kml.Gram, y kml.Vec) kml.Vec) {
 	// The linear part makes the diagonal uneven, and leaves some multipliers at 0.
 	k := kml.RBF(0.7).Plus(kml.Linear())
+	var sets []datasets.Set[kml.Vec, int]
 	for seed, n := range []int{4, 8, 8, 8} {
-		set := datasets.Moons(n, 0.1, int64(seed))
+		sets = append(sets, datasets.Moons(n, 0.1, int64(seed)))
+	}
+	for range 3 {
+		sets = append(sets, drawSpreadSet(p, k, drawInt(p, 4, 6)))
+	}
+	for _, set := range sets {
 		K, y := k.Gram(set.X), set.Signs()
 		p.Given("K", K)
 		p.Given("y", y)
@@ -83,7 +96,13 @@ func unbiasedDualOptimum(K *kml.Gram, y kml.Vec) kml.Vec {
 }
 
 func checkSymmetrisationFactor(p *proof.Proof, estimate func(m, n int) (gap, complexity float64)) {
-	for _, size := range []struct{ m, n int }{{4, 2}, {3, 30}, {10, 10}, {50, 5}} {
+	type trial struct{ m, n int }
+	sizes := []trial{{4, 2}, {3, 30}, {10, 10}, {50, 5}}
+	for range 3 {
+		// From n = 8 on, the tolerance is more than seven standard errors of 20,000 trials.
+		sizes = append(sizes, trial{drawInt(p, 2, 30), drawInt(p, 8, 25)})
+	}
+	for _, size := range sizes {
 		p.Given("m", size.m)
 		p.Given("n", size.n)
 		wantGap, wantComplexity := exactSymmetrisation(size.m, size.n)

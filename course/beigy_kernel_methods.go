@@ -22,12 +22,13 @@ func init() {
 			p.Given("z", z)
 			u := slices.Clone(cubic(x)) // the answer may use its slice again
 			v := cubic(z)
+			base := x*z + 1
 			p.Hint("Use one feature for each power of x.").EqualInt("the number of features", len(u), 4)
 			if len(u) != 4 {
 				return
 			}
 			p.Within(1e-9).Hint("A factor in a feature occurs twice in the dot product.").
-				Equal("⟨cubic(x), cubic(z)⟩", floats.Dot(u, v), math.Pow(x*z+1, 3))
+				Equal("⟨cubic(x), cubic(z)⟩", floats.Dot(u, v), base*base*base)
 		}
 	})
 }
@@ -125,22 +126,36 @@ func mistakesOnFeatures(features []kml.Vec, y kml.Vec, passes int) kml.Vec {
 func init() {
 	type answer = func(n int, sigma float64) int
 	add("rbf-numerical-rank", "The numerical rank of an RBF matrix", func(p *proof.Proof, rank answer) {
+		try := func(n int, sigma float64, want int) {
+			p.Given("n", n)
+			p.Given("sigma", sigma)
+			p.Hint("The points include both 0 and 1, and the threshold is a share of the largest eigenvalue.").
+				EqualInt("the numerical rank", rank(n, sigma), want)
+		}
 		for _, n := range []int{5, 20, 60} {
 			for _, sigma := range []float64{0.02, 0.05, 0.1, 0.3, 1, 3} {
-				K := matrix.Build(n, n, func(i, j int) float64 {
-					gap := float64(i-j) / float64(n-1)
-					return math.Exp(-gap * gap / (2 * sigma * sigma))
-				})
-				// The singular values of a positive semidefinite matrix are its eigenvalues.
-				var svd mat.SVD
-				svd.Factorize(K, mat.SVDNone)
-				want := svd.Rank(1e-6)
-
-				p.Given("n", n)
-				p.Given("sigma", sigma)
-				p.Hint("The points include both 0 and 1, and the threshold is a share of the largest eigenvalue.").
-					EqualInt("the numerical rank", rank(n, sigma), want)
+				try(n, sigma, evenRBFSpectrum(n, sigma).Rank(1e-6))
+			}
+		}
+		for tried := 0; tried < 6; {
+			n, sigma := drawInt(p, 5, 60), drawFloat(p, 0.03, 0.3)
+			// An eigenvalue near the threshold would leave the rank to rounding.
+			if svd := evenRBFSpectrum(n, sigma); svd.Rank(0.99e-6) == svd.Rank(1.01e-6) {
+				try(n, sigma, svd.Rank(1e-6))
+				tried++
 			}
 		}
 	})
+}
+
+// evenRBFSpectrum factorises the RBF Gram matrix of n evenly spaced points from 0 to 1.
+// The singular values of a positive semidefinite matrix are its eigenvalues.
+func evenRBFSpectrum(n int, sigma float64) *mat.SVD {
+	K := matrix.Build(n, n, func(i, j int) float64 {
+		gap := float64(i-j) / float64(n-1)
+		return math.Exp(-gap * gap / (2 * sigma * sigma))
+	})
+	var svd mat.SVD
+	svd.Factorize(K, mat.SVDNone)
+	return &svd
 }

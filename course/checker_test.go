@@ -3,6 +3,7 @@ package course
 import (
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -42,6 +43,10 @@ func (a answers[F]) test(t *testing.T, name string) {
 	t.Helper()
 	if len(a.right) == 0 || len(a.wrong) == 0 || len(a.secrets) == 0 {
 		t.Fatal("give a right answer, a wrong one and a secret")
+	}
+	if os.Getenv(digestVariable) != "" {
+		printDigest(t, name, a.right[0])
+		return
 	}
 	for i, answer := range a.right {
 		if message := verdict(name, answer); message != "" {
