@@ -15,7 +15,8 @@ import (
 
 const (
 	courseTitle  = "Kernel methods in Go"
-	courseCredit = `The course follows two lectures: Hamid Beigy's "Kernel methods" (Sharif University of Technology, 2022) ` +
+	courseCredit = `The course follows two lectures: ` +
+		`Hamid Beigy's "Kernel methods" (Sharif University of Technology, 2022) ` +
 		`and Arindam Banerjee's "Kernel Methods" (CSci 5525, 2008).`
 )
 

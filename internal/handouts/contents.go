@@ -13,7 +13,7 @@ import (
 // A label names a place in a chapter.
 type label struct {
 	ID    string
-	Text  string        // with formulas as TeX
+	Text  string        // with formulas as plain symbols
 	HTML  template.HTML // with formulas typeset, and no links
 	Level int           // of a heading
 }

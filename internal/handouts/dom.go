@@ -1,11 +1,13 @@
 package handouts
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/unicode/norm"
 )
 
 // parseHTML returns an element that holds a piece of HTML, mended as a browser mends it.
@@ -52,13 +54,17 @@ func setAttribute(n *html.Node, name, value string) {
 	n.Attr = append(n.Attr, html.Attribute{Key: name, Val: value})
 }
 
-// textOf returns the text under n, with each formula as its TeX.
+// textOf returns the text under n, with each typeset formula as its symbols in a row.
 func textOf(n *html.Node) string {
 	switch {
 	case n.Type == html.TextNode:
 		return n.Data
-	case n.Data == "mjx-container":
-		return attribute(n, "aria-label")
+	case n.Data == "mjx-c": // its class gives a code point, as in "mjx-c1D465 TEX-I"
+		var symbol rune
+		if _, err := fmt.Sscanf(attribute(n, "class"), "mjx-c%X", &symbol); err != nil {
+			return ""
+		}
+		return norm.NFKC.String(string(symbol)) // turns the mathematical 𝑥 into x
 	}
 	var b strings.Builder
 	for child := range n.ChildNodes() {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
 )
@@ -31,10 +32,11 @@ func possiblePaths(code string) []string {
 			joined = nil
 		}
 	}
+	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\r\n!\"'<>|;", r) }
 	isScript := strings.HasPrefix(code, "%%bash") || strings.HasPrefix(code, "%%sh")
 	for line := range strings.Lines(code) {
 		if isScript || strings.HasPrefix(line, "!") {
-			paths = append(paths, strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n!\"'<>|;", r) })...)
+			paths = append(paths, strings.FieldsFunc(line, endsWord)...)
 		}
 	}
 	slices.Sort(paths)
@@ -49,7 +51,7 @@ func (c *chapter) copyDataFiles() {
 		}
 		for _, name := range possiblePaths(string(cell.Source)) {
 			info, err := os.Stat(c.resolve(name))
-			if err != nil || !info.Mode().IsRegular() || !info.ModTime().Before(c.Started) || strings.HasPrefix(name, "/dev/") {
+			if err != nil || !info.Mode().IsRegular() || c.wroteInRun(info) {
 				continue
 			}
 			if isCommand := filepath.IsAbs(name) && info.Mode()&0o111 != 0; !isCommand {
@@ -57,6 +59,12 @@ func (c *chapter) copyDataFiles() {
 			}
 		}
 	}
+}
+
+// wroteInRun reports whether a file has changed since the notebooks began to run. A date in the
+// future is that of a wrong clock.
+func (b *build) wroteInRun(file fs.FileInfo) bool {
+	return file.ModTime().After(b.Started) && file.ModTime().Before(time.Now())
 }
 
 // resolve returns the path of a file that a chapter names.

@@ -210,7 +210,8 @@ func (b *build) removeStale(names []string) error {
 		}
 	}
 	if gone != nil {
-		b.say("Removed the handouts of %s. To keep the notebooks that you do not name, give -keep.", strings.Join(gone, ", "))
+		b.say("Removed the handouts of %s. To keep the notebooks that you do not name, give -keep.",
+			strings.Join(gone, ", "))
 	}
 	return nil
 }

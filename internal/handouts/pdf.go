@@ -18,7 +18,8 @@ import (
 func FindBrowser() string {
 	for _, name := range []string{
 		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium",
 	} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -40,7 +41,7 @@ func printPDF(ctx context.Context, browser, stem string) error {
 	defer func() { _ = os.RemoveAll(scratch) }()
 	printed := filepath.Join(scratch, "page.pdf")
 
-	limited, cancel := context.WithTimeout(ctx, 3*time.Minute)
+	limited, cancel := context.WithTimeout(ctx, 15*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(limited, browser, printArguments(page, printed, scratch)...)
 	cmd.WaitDelay = time.Second

@@ -36,6 +36,6 @@ func findGo(settings session.Settings) (foundGo, error) {
 			return found, nil
 		}
 	}
-	return foundGo{}, errors.New("Go has moved or is gone, and no Go 1.26 or later is on Jupyter's PATH.\n" + //nolint:staticcheck // a name
-		reinstallAdvice)
+	const lost = "Go has moved or is gone, and no Go 1.26 or later is on Jupyter's PATH.\n"
+	return foundGo{}, errors.New(lost + reinstallAdvice)
 }

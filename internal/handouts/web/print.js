@@ -8,7 +8,8 @@
     // All are measured before any is changed, so that the page is laid out only twice.
     const shares = things.map(thing => {
       const holder = /** @type {HTMLElement} */ (thing.closest('.cell'));
-      const indent = 2 * ((thing.parentElement?.getBoundingClientRect().left ?? 0) - holder.getBoundingClientRect().left);
+      const parent = /** @type {HTMLElement} */ (thing.parentElement);
+      const indent = 2 * (parent.getBoundingClientRect().left - holder.getBoundingClientRect().left);
       return (holder.clientWidth - indent) / Math.max(thing.offsetWidth, thing.scrollWidth);
     });
     things.forEach((thing, i) => {

@@ -88,7 +88,8 @@ func (n *Notebook) addHiddenName(r *Report, file *program.File, list []diagnosti
 			misuse := regexp.MustCompile(`^(invalid operation: )?cannot call ` + name + `\b|^` + name +
 				`(\.\w+ undefined| already declared| (\(.*\) )?is not a type)`)
 			at := n.locate(file, decl.Line)
-			if at.cell == nil || !slices.ContainsFunc(list, func(d diagnostic) bool { return misuse.MatchString(d.message) }) {
+			isMisused := slices.ContainsFunc(list, func(d diagnostic) bool { return misuse.MatchString(d.message) })
+			if at.cell == nil || !isMisused {
 				continue
 			}
 			r.say("%s is the name of a package or of one of Go's built-ins, and this declaration hides it", name)
