@@ -28,8 +28,8 @@ func TestTheBooksLinksWorkInLab(t *testing.T) {
 	b.do(chromedp.Navigate(strings.Replace(address, "tour.ipynb", "banerjee/5-representer-theorem.ipynb", 1) + "&reset"))
 	b.wait(connected)
 
-	b.reach(lastLink(`^#representer-theorem`))
-	b.wait(inView(statement("representer-theorem")))
+	b.reach(lastLink(`^#kernel-ridge`))
+	b.wait(inView(statement("kernel-ridge")))
 	b.picture("link-theorem")
 
 	// A link to a figure shows the picture, and not only the caption below it.

@@ -119,6 +119,9 @@ func (e *edition) typeset(ctx context.Context) error {
 	for i, c := range e.Chapters {
 		for j, p := range c.pieces(prose, withTeX) {
 			p.text = result.Notebooks[i][j].HTML
+			if p.kind == prose {
+				p.text = keepPunctuation(p.text)
+			}
 			for _, mistake := range result.Notebooks[i][j].Errors {
 				c.warn(p.block.number, "a formula does not typeset: %s", mistake)
 			}

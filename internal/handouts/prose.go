@@ -160,3 +160,23 @@ func (c *chapter) resolveLink(cell int, a *html.Node) {
 func relativePath(from, to string) string {
 	return "./" + strings.Repeat("../", strings.Count(from, "/")) + to
 }
+
+// keepPunctuation stops a line from breaking between a typeset formula and its full stop or comma.
+func keepPunctuation(text string) string {
+	tree := parseHTML(text)
+	for _, formula := range elements(tree) {
+		next := formula.NextSibling
+		isInline := formula.Data == "mjx-container" && attribute(formula, "display") == ""
+		if !isInline || next == nil || next.Type != html.TextNode || strings.IndexAny(next.Data, ".,;:?)") != 0 {
+			continue
+		}
+		span := &html.Node{Type: html.ElementNode, Data: "span", DataAtom: atom.Span}
+		setAttribute(span, "class", "unbroken")
+		formula.Parent.InsertBefore(span, formula)
+		formula.Parent.RemoveChild(formula)
+		span.AppendChild(formula)
+		span.AppendChild(&html.Node{Type: html.TextNode, Data: next.Data[:1]})
+		next.Data = next.Data[1:]
+	}
+	return innerHTML(tree)
+}
