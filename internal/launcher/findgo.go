@@ -3,6 +3,7 @@ package launcher
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,6 @@ func findGo(settings session.Settings) (foundGo, error) {
 			return found, nil
 		}
 	}
-	const lost = "Go has moved or is gone, and no Go 1.26 or later is on Jupyter's PATH.\n"
-	return foundGo{}, errors.New(lost + reinstallAdvice)
+	const lost = "Go has moved or is gone, and no Go 1.26 or later is on Jupyter's PATH."
+	return foundGo{}, fmt.Errorf("%s\n%s", lost, reinstallAdvice)
 }
