@@ -92,9 +92,14 @@ func TestFaultsInProseAreReportedWithTheirCell(t *testing.T) {
 		notebook.Markdown(`$\frac{1}$`),
 		notebook.Markdown(`![](gone.png)`),
 		notebook.Markdown(`[a](#Nowhere) [b](gone.csv) [c](figs) [d](private.ipynb) [e](../outside.csv)`),
+		notebook.Markdown(`$$x \tag{1}\label{tagged}$$ $$y \label{untagged}$$`),
+		notebook.Markdown(`$\eqref{tagged}$ and $\eqref{untagged}$`),
 	), "private.ipynb": book(), "../outside.csv": "1"})
 	writeFile(t, "", dir, "figs", "secret.txt")
-	holds(t, run(t, dir, "handouts", "-no-pdf", "out", "a.ipynb"),
+	out := run(t, dir, "handouts", "-no-pdf", "out", "a.ipynb")
+	lacks(t, out, `\eqref{tagged}`)
+	holds(t, out,
+		`a.ipynb: cell 7: a formula does not typeset: \eqref{untagged} names no`,
 		`a.ipynb: cell 2: a formula does not typeset: Undefined control sequence \mine`,
 		`a.ipynb: cell 3: a formula does not typeset`,
 		`a.ipynb: cell 4: the image gone.png is missing`,
@@ -139,6 +144,24 @@ func TestTheStudentsFolderIsSafeAndWhole(t *testing.T) {
 	lacks(t, read(student, "a.html"), ">func<")
 	holds(t, read(student, "data", "set.csv"), "1,2,3")
 	holds(t, read(dir, "out", "a.html"), "answer: SECRET", "Hidden from students")
+}
+
+func TestSlipsInTagsAreReported(t *testing.T) {
+	const stub = "func answer() int { return proof.Todo[int]() }"
+	note := notebook.Markdown("This is on the exam.")
+	note.Metadata["slideshow"] = map[string]any{"slide_type": "notes"}
+	dir := folder(t, map[string]string{"a.ipynb": book(
+		notebook.Markdown("<details><summary>Solution</summary>42</details>"),
+		notebook.Markdown("42", "solutions"),
+		notebook.Code(stub),
+		notebook.Code(stub, notebook.TagExercise),
+		notebook.Markdown("```go\nfunc answer() int { return 42 }\n```", notebook.TagSolution),
+		note,
+	)})
+	out := run(t, dir, "handouts", "-no-pdf", "out", "a.ipynb")
+	holds(t, out, "cell 1: it looks like a solution", "cell 2: it looks like a solution", "cell 3: it calls proof.Todo",
+		"cell 5: this solution was not checked", "Students also get the cells whose Slide Type is Notes")
+	lacks(t, out, "cell 4", "cell 6")
 }
 
 func TestRebuilding(t *testing.T) {

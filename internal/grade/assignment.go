@@ -234,6 +234,17 @@ func (a *assignment) findAnswers(e *exercise) {
 	e.ByHand = e.check == nil
 }
 
+// untaggedStub returns the index of a cell of the exercise that calls proof.Todo but lacks its tag, or −1.
+func (a *assignment) untaggedStub(e *exercise) int {
+	for i, c := range a.cells {
+		isStub := c.Type == notebook.CodeCell && strings.Contains(string(c.Source), "proof.Todo")
+		if a.under[i] == e && isStub && i != e.stub {
+			return i
+		}
+	}
+	return -1
+}
+
 // checkedPoints returns the points of the exercises that checkers mark.
 func (a *assignment) checkedPoints() (sum float64) {
 	for _, e := range a.exercises {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kernelbook/kernelbook/internal/marking"
+	"github.com/kernelbook/kernelbook/internal/notebook"
 )
 
 // A verdict is the outcome of an answer, in the words of the pages.
@@ -60,10 +61,13 @@ type outcome struct {
 // trySolution marks the lecturer's solution. If the checker cannot be relied on, it leaves the
 // exercise to be marked by hand.
 func (m *marker) trySolution(ctx context.Context, e *exercise) error {
+	warn := func(format string, args ...any) { e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...)) }
 	if e.ByHand {
+		if cell := m.assignment.untaggedStub(e); cell >= 0 {
+			warn("It is marked by hand. To have its checker mark it, tag cell %d %q.", cell+1, notebook.TagExercise)
+		}
 		return nil
 	}
-	warn := func(format string, args ...any) { e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...)) }
 	l := link(m.assignment, e, m.assignment.model)
 	if l.answers == nil && l.missing == nil {
 		e.ByHand = true
@@ -115,7 +119,7 @@ func (m *marker) markSubmission(ctx context.Context, s *submission) (err error) 
 		}
 		a.describe(l)
 		// These verdicts may be an accident, which the lecturer may want to forgive.
-		if slices.Contains([]verdict{missing, refused, tooSlow, tooLarge}, a.Verdict) {
+		if slices.Contains([]verdict{missing, uncompiled, refused, tooSlow, tooLarge}, a.Verdict) {
 			s.Notes = append(s.Notes, fmt.Sprintf("%s: %s. %s", a.Exercise.Label, a.Verdict, a.Messages[0]))
 		}
 	}

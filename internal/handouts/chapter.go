@@ -78,6 +78,9 @@ func (c *chapter) layOut() {
 		if input == hidden {
 			b.InputFold = "Hidden from students"
 		}
+		if input == hidden && cell.Type == notebook.CodeCell {
+			b.InputFold = "Collapsed in the students' notebook"
+		}
 		if output == hidden {
 			b.OutputFold = "Output hidden from students"
 		}

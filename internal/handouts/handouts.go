@@ -98,6 +98,9 @@ func (j Job) Write(ctx context.Context) error {
 		return err
 	}
 	b.findTools()
+	for _, s := range b.sources {
+		b.warnOfSlips(s)
+	}
 
 	stage, err := newStage(j.Dir)
 	if err != nil {
@@ -120,6 +123,9 @@ func (j Job) Write(ctx context.Context) error {
 	}
 	if copied := editions[1].copied; copied != nil {
 		b.say("Copied for students: %s", strings.Join(slices.Sorted(slices.Values(copied)), ", "))
+	}
+	if editions[1].hasSpeakersNotes() {
+		b.say("Students also get the cells whose Slide Type is Notes. Tag a private one hide-cell.")
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func (b *build) studentCells(ctx context.Context, s source) ([]numberedCell, err
 		switch input, _ := visibilityOf(c.Cell); {
 		case input == hidden:
 			b.warn(s, c.number, "its code is off the students' page, but their notebook has it, collapsed; "+
-				"if it is secret, tag it solution or remove-cell")
+				"if it is secret and no cell of theirs needs it, tag it solution or remove-cell")
 		case input == removed && !strings.HasPrefix(strings.TrimSpace(string(c.Source)), "%%"):
 			b.warn(s, c.number, "the students' notebook lacks what it declares; if they need that, tag it hide-input")
 		}
@@ -61,7 +61,8 @@ func (b *build) runAgain(ctx context.Context, s source, cells []numberedCell) er
 		failed := slices.ContainsFunc(c.Outputs, func(o notebook.Output) bool { return o.Type == notebook.Error })
 		if failed && !cells[i].HasTag(notebook.TagMayFail) {
 			cells[i].Outputs = nil
-			b.warn(s, cells[i].number, "it fails without the cells that students do not get, so their copy shows no output")
+			b.warn(s, cells[i].number, "it fails without the cells that students do not get, "+
+				"so they cannot run it, and their copy shows no output")
 		}
 	}
 	return nil

@@ -41,7 +41,8 @@
   /** @param {Entry & {terms: string[]}} hit */
   const listItem = hit => {
     const start = Math.max(0, hit.text.toLowerCase().indexOf(hit.terms[0]) - 60);
-    const excerpt = (start > 0 ? '…' : '') + hit.text.slice(start, start + 160) + '…';
+    const ending = start + 160 < hit.text.length ? '…' : '';
+    const excerpt = (start > 0 ? '…' : '') + hit.text.slice(start, start + 160) + ending;
     const link = Object.assign(element('a', hit.title), { href: topFolder + hit.id });
     const item = element('li', '');
     item.append(link, element('small', hit.chapter), element('p', excerpt));

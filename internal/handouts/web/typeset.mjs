@@ -77,6 +77,10 @@ async function formulas(notebooks) {
     // Putting a formula in splits its text, which would move those that follow it.
     for (const item of page.math.reversed()) {
       found = true;
+      // This is how MathJax writes a reference that it cannot resolve.
+      if (/\\(eq)?ref\b/.test(item.math) && String(item.root).includes('???')) {
+        errors.push(`${item.math.trim()} names no earlier equation that has both a \\label and a \\tag`);
+      }
       if (!item.isEscaped) {
         adaptor.setAttribute(item.typesetRoot, 'role', 'math');
         adaptor.setAttribute(item.typesetRoot, 'aria-label', item.math.trim().replaceAll('&', '&amp;'));
