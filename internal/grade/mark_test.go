@@ -181,3 +181,22 @@ func TestEventsNeedTheToken(t *testing.T) {
 		t.Error("an event without the token counts")
 	}
 }
+
+func TestAnUntaggedStubIsReported(t *testing.T) {
+	m := newMarker(t, assign(
+		prose("", "**Exercise 1.** Write f."),
+		goCell("", "func f() float64 { return proof.Todo[float64]() }"),
+	))
+	warnings := strings.Join(m.assignment.exercises[0].Warnings, " ")
+	if !strings.Contains(warnings, `tag cell 2 "exercise"`) {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
+func TestACopyThatDoesNotCompileIsNoted(t *testing.T) {
+	m := newMarker(t, assign(sheet("f", `x = p.Float(1, 2); p.Equal("", f(x), x)`, "x")...))
+	s := markCells(t, m, goCell("f", "func f(x float64) float64 { return y }"))
+	if len(s.Notes) != 1 || !strings.Contains(s.Notes[0], string(uncompiled)) {
+		t.Errorf("the notes are %q", s.Notes)
+	}
+}
