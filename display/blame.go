@@ -23,7 +23,7 @@ func stepFrom(before *Figure) *step {
 func blame(value any, err error) origin.Stack {
 	raised := origin.Of(err)
 	figure, isFigure := value.(Figure)
-	if !isFigure || figure.err != nil || !raised.SameLine(origin.Here()) {
+	if !isFigure || figure.err != nil || figure.playground != nil || !raised.SameLine(origin.Here()) {
 		return raised
 	}
 	failsAlike := func(f Figure) bool {

@@ -90,6 +90,9 @@ func (f Figure) Start(i int) Figure {
 // frames lists a slider's frames, or else the figure itself.
 func (f Figure) frames() []Figure {
 	f.check()
+	if f.playground != nil {
+		return []Figure{f.playgroundPicture()}
+	}
 	if f.knob == nil {
 		return []Figure{f}
 	}
@@ -109,6 +112,9 @@ func (f Figure) frames() []Figure {
 // leaves lists the plain figures in a row.
 func (f Figure) leaves() (list []Figure) {
 	f.check()
+	if f.playground != nil {
+		failf("a Playground cannot stand in a Row or a Slider; show it alone, or take its picture with Panel(0)")
+	}
 	if f.parts == nil {
 		return []Figure{f}
 	}

@@ -29,6 +29,7 @@ type Figure struct {
 	isMatrix   bool
 	parts      []Figure // of a row, or a slider's frames
 	knob       *knob    // of a slider
+	playground *playgroundSetup
 	err        error
 	step       *step
 }
@@ -99,7 +100,7 @@ func (f Figure) check() {
 	switch {
 	case f.err != nil:
 		raise(f.err)
-	case f.build == nil && f.parts == nil:
+	case f.build == nil && f.parts == nil && f.playground == nil:
 		failf("the figure is a zero value; start from Plot, Matrix or their kin")
 	}
 }

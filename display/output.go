@@ -17,7 +17,8 @@ import (
 )
 
 // Save writes the figure to a .png, .svg, .pdf or .html file, atomically. A slider's
-// picture is its starting frame. The page's live chart loads ECharts from a CDN.
+// picture is its starting frame. The page's live chart loads ECharts from a CDN. A [Playground]'s
+// page needs no network, but saving it needs Go and this module's source.
 // In a notebook, an error is also printed under the cell.
 func (f Figure) Save(path string) error {
 	var data []byte
@@ -41,6 +42,9 @@ func (d drawing) encode(path string) []byte {
 	case ".pdf":
 		return must(picture.PDF(d.still()))
 	case ".html":
+		if d.playground != nil {
+			d.playground.Script = playgroundScript()
+		}
 		live, _ := d.live()
 		return must(live.Page())
 	}
@@ -77,7 +81,7 @@ func hasPanel(f scene.Figure, test func(scene.Panel) bool) bool {
 
 // live returns the figure for a browser, and the height of its picture.
 func (d drawing) live() (live chart.Live, height int) {
-	live = chart.Live{Start: d.start, Description: d.description}
+	live = chart.Live{Start: d.start, Description: d.description, Playground: d.playground}
 	if !hasPanel(d.still(), func(p scene.Panel) bool { return p.Chart != nil }) {
 		var err error
 		live.Picture, live.PictureWidth, height, err = picture.Preview(d.still())

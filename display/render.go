@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kernelbook/kernelbook/display/internal/chart"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 )
 
@@ -13,6 +14,7 @@ type drawing struct {
 	frames      []scene.Figure
 	start       int
 	description string
+	playground  *chart.Playground // nil for any other figure
 }
 
 // still returns the frame that pictures show.
@@ -42,6 +44,10 @@ func (f Figure) render() drawing {
 		d.frames = append(d.frames, fr.draw())
 	}
 	d.description = describe(d.still())
+	if f.playground != nil {
+		d.playground = f.livePlayground()
+		d.description = "A playground for " + f.playState().Call() + ". " + d.description
+	}
 	if f.knob != nil {
 		for i, value := range f.knob.values {
 			d.frames[i].Setting = f.knob.name + " = " + value

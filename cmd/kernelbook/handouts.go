@@ -67,6 +67,7 @@ func executeFor(ctx context.Context, job *handouts.Job, paths []string) error {
 	job.Paths = paths
 	job.Assets = env.Assets
 	job.Python = env.Python()
+	job.Playground = env.PlaygroundScript
 	job.Execute = func(ctx context.Context, path string, nb *notebook.Notebook) (*notebook.Notebook, error) {
 		ran, _, err := env.ExecuteAs(ctx, path, nb) // the first run gave the warnings
 		return ran, err

@@ -6,6 +6,7 @@ import (
 	"html"
 	"html/template"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/notebook"
@@ -166,6 +167,13 @@ func (c *chapter) pieces(kinds ...pieceKind) []placedPiece {
 		}
 	}
 	return list
+}
+
+// HasPlayground reports whether any of the chapter's figures is a playground.
+func (c *chapter) HasPlayground() bool {
+	return slices.ContainsFunc(c.pieces(liveFigure), func(p placedPiece) bool {
+		return strings.HasPrefix(p.text, `<div class="kb-figure kb-playground`)
+	})
 }
 
 // fallbackTitle is the title of a notebook that has no heading of the first level.

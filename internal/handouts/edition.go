@@ -10,6 +10,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/assets"
 	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/playground"
 )
 
 const studentFolder = "student"
@@ -48,6 +49,9 @@ func (e *edition) render(ctx context.Context) error {
 		c.layOut()
 	}
 	if err := e.addAssets(); err != nil {
+		return err
+	}
+	if err := e.addPlayground(ctx); err != nil {
 		return err
 	}
 	if err := e.renderProse(ctx); err != nil {
@@ -212,4 +216,18 @@ func (e *edition) addAssets() error {
 		e.add("assets/"+name, data)
 	}
 	return nil
+}
+
+// addPlayground adds the script that playgrounds load, if the edition has any.
+func (e *edition) addPlayground(ctx context.Context) error {
+	if !slices.ContainsFunc(e.Chapters, (*chapter).HasPlayground) {
+		return nil
+	}
+	path, err := e.Playground(ctx)
+	if err != nil {
+		return err
+	}
+	script, err := os.ReadFile(path)
+	e.add("assets/"+playground.ScriptName, script)
+	return err
 }

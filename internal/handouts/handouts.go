@@ -33,6 +33,9 @@ type Job struct {
 	// Execute runs other cells as if they were those of the notebook at path.
 	Execute func(ctx context.Context, path string, nb *notebook.Notebook) (*notebook.Notebook, error)
 
+	// Playground returns the path of the script that playgrounds need. It is called only if there is one.
+	Playground func(ctx context.Context) (string, error)
+
 	Title, Credit string // "" keeps that of the folder's earlier handouts
 	Versions      string
 	PDF           bool

@@ -75,6 +75,11 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 	if err := writeFiles(e.settings(), map[string]string{"config/labconfig/default_setting_overrides.json": defaults}); err != nil {
 		return err
 	}
+	if _, err := e.PlaygroundScript(ctx); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		e.say("Playgrounds will be only pictures, because %v", err)
+	}
 	page := "/lab"
 	if s.Open != "" {
 		page += "/tree/" + (&url.URL{Path: filepath.ToSlash(s.Open)}).EscapedPath()
@@ -126,9 +131,11 @@ func (e *Env) serverConfig(ctx context.Context, s Server, page string) map[strin
 		server["browser"] = launch.command
 		server["use_redirect_file"] = !launch.direct
 	}
+	static := []string{e.playgroundDir()}
 	if e.Assets != "" {
-		server["extra_static_paths"] = []string{filepath.Dir(e.Assets)}
+		static = append(static, filepath.Dir(e.Assets))
 	}
+	server["extra_static_paths"] = static
 	return map[string]any{
 		"ServerApp": server,
 		"LabApp": map[string]any{

@@ -104,10 +104,7 @@ func newExtras(p scene.Panel, f scene.Font) extras {
 		e.Legend = append(e.Legend, key)
 	}
 	if p.Colors != nil {
-		e.Scale = &scale{Lo: p.Colors.Lo, Hi: p.Colors.Hi}
-		for _, c := range p.Colors.Ramp {
-			e.Scale.Ramp = append(e.Scale.Ramp, newColors(c))
-		}
+		e.Scale = &scale{Lo: p.Colors.Lo, Hi: p.Colors.Hi, Ramp: newRamp(p.Colors.Ramp)}
 	}
 	if c := p.Cube; c != nil {
 		e.Axes = []axis{newAxis(c.Axes[0]), newAxis(c.Axes[1]), newAxis(c.Axes[2])}
@@ -155,6 +152,13 @@ func newStyle(s scene.Style) style {
 }
 
 func newColors(c scene.Color) colors { return colors{css(c.Light), css(c.Dark)} }
+
+func newRamp(ramp scene.Ramp) (stops []colors) {
+	for _, c := range ramp {
+		stops = append(stops, newColors(c))
+	}
+	return stops
+}
 
 func css(c color.NRGBA) string {
 	if c.A == 255 {

@@ -23,6 +23,8 @@ type Live struct {
 
 	Picture      []byte // the starting frame as a PNG file; nil if it has a user's Chart
 	PictureWidth int
+
+	Playground *Playground // nil for any other figure
 }
 
 // Output returns the cell's output that follows the picture's: a script that hides
@@ -77,11 +79,14 @@ type panelData struct {
 }
 
 func (l Live) execute(ownPage bool) (string, error) {
-	data, err := l.data()
+	fieldsOf := l.chartFields
+	if l.Playground != nil {
+		fieldsOf = l.playgroundFields
+	}
+	data, script, err := fieldsOf(ownPage)
 	if err != nil {
 		return "", err
 	}
-	data.OwnPage = ownPage
 	encoded, err := json.Marshal(data) // it escapes "<", so no text can end the script
 	if err != nil {
 		return "", fmt.Errorf("the chart's options cannot be written: %w", err)
@@ -94,8 +99,12 @@ func (l Live) execute(ownPage bool) (string, error) {
 		"HasPicture":  l.Picture != nil,
 		"Width":       l.PictureWidth,
 		"Style":       template.CSS(compact("figure.css")),
-		"Script":      template.JS(data.script()),
+		"Script":      script,
 		"Data":        template.JS(encoded),
+	}
+	if l.Playground != nil {
+		fields["IsPlayground"] = true
+		fields["PlaygroundScript"] = template.JS(l.Playground.Script)
 	}
 	name := "figure"
 	if ownPage {
@@ -107,22 +116,39 @@ func (l Live) execute(ownPage bool) (string, error) {
 	return b.String(), err
 }
 
+// chartFields returns the data and the script of an ordinary figure's output.
+func (l Live) chartFields(ownPage bool) (any, template.JS, error) {
+	data, err := l.data()
+	if err != nil {
+		return nil, "", err
+	}
+	data.OwnPage = ownPage
+	return data, template.JS(data.script()), nil
+}
+
+// pictureSize returns the picture's width and height in pixels, or nil if there is none.
+func (l Live) pictureSize() ([]int, error) {
+	if l.Picture == nil {
+		return nil, nil
+	}
+	size, err := png.DecodeConfig(bytes.NewReader(l.Picture))
+	return []int{size.Width, size.Height}, err
+}
+
 func (l Live) data() (*figureData, error) {
+	size, err := l.pictureSize()
+	if err != nil {
+		return nil, err
+	}
 	data := &figureData{
 		Start:       l.Start,
+		Picture:     size,
 		Description: l.Description,
 		Font:        newFont(l.Frames[l.Start].Font),
 		Theme:       theme,
 		Local:       assets.StaticDir + assets.ECharts.Name,
 		CDN:         assets.ECharts.URL,
 		Integrity:   assets.ECharts.Integrity,
-	}
-	if l.Picture != nil {
-		size, err := png.DecodeConfig(bytes.NewReader(l.Picture))
-		if err != nil {
-			return nil, err
-		}
-		data.Picture = []int{size.Width, size.Height}
 	}
 	for _, f := range l.Frames {
 		frame := frameData{Title: f.Title, Setting: f.Setting, Caption: f.Caption}

@@ -88,7 +88,7 @@ const presenceElement = () => class extends HTMLElement {
 
 /**
  * Finds the figure's picture just before it, describes it, and returns the output that holds it.
- * @type {(root: HTMLElement, data: FigureData) => Promise<Element | undefined>}
+ * @type {(root: HTMLElement, data: FigureData | PlaygroundData) => Promise<Element | undefined>}
  */
 export const findPicture = async (root, { picture, description }) => {
   if (!picture) return undefined;

@@ -15,7 +15,7 @@ interface Scale { lo: number; hi: number; ramp: Colors[] }
 interface Cube { plane: Point[]; planeStyle: Style; yaw: number; pitch: number }
 
 interface Axis {
-  label?: string; min: number; max: number; ticks: Tick[] | null;
+  label?: string; min: number; max: number; ticks?: Tick[] | null;
   log?: boolean; down?: boolean; whole?: boolean; hidden?: boolean;
 }
 
@@ -43,6 +43,21 @@ interface FigureData {
   start: number; description: string; picture: number[] | null; ownPage: boolean; font: Font; theme: Theme;
   local: string; cdn: string; integrity: string;
 }
+
+/** What a playground computes from. Go's play.State documents it. */
+interface PlayState {
+  points: Point[]; labels: number[] | null; classes: { label: number; name: string }[] | null;
+  axes: Axis[]; settings: Record<string, string | number | boolean>;
+}
+
+interface PlaygroundData {
+  state: PlayState; controls: string[] | null; panels: string[];
+  title: string; caption: string; notes: string[] | null; description: string;
+  picture: number[]; ownPage: boolean; font: Font; theme: Theme;
+  markers: Style[]; magnitudes: Colors[]; signs: Colors[]; local: string;
+}
+
+type StartPlayground = (root: HTMLElement, data: PlaygroundData) => Promise<void>;
 
 /** What a reader has done to a panel. It outlives the chart, and carries over to a slider's other frames. */
 interface State {
@@ -123,4 +138,6 @@ interface ECharts {
 interface Window {
   echarts?: ECharts;
   kernelbookECharts?: Promise<ECharts | undefined>;
+  kernelbookPlayground?: StartPlayground;
+  kernelbookPlaygroundLoad?: Promise<StartPlayground | undefined>;
 }
