@@ -43,3 +43,10 @@ func ExamplePlot() {
 	display.Plot("margin", "loss").Curve("hinge", func(m float64) float64 { return max(0, 1-m) }, -2, 2).Show()
 	// Output: A plot, showing hinge.
 }
+
+func ExamplePlayground() {
+	sinc := datasets.Sinc(12, 0.1, 1)
+	f := display.Playground(sinc.X, sinc.Y).Set("learner", "GP").Set("σ", 2).Controls("σ", "noise").Panels()
+	f.Show()
+	// Output: A playground. A regression, showing bumps, fit, data. kml.GP(kml.RBF(2)).Noise(0.1).ScaleTargets()
+}

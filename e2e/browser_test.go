@@ -79,13 +79,22 @@ func (b *tab) wait(condition string) {
 	}
 }
 
-// point moves the mouse to a place in an element, given as shares of its size, and perhaps clicks.
-func (b *tab) point(element string, x, y float64, click bool) {
+// place returns where in the window a place in an element is, given as shares of its size.
+func (b *tab) place(element string, across, down float64) (x, y float64) {
 	b.Helper()
 	b.wait(element)
-	_, err := fmt.Sscanf(b.value(fmt.Sprintf("(r => [r.x + %v*r.width, r.y + %v*r.height])((%s).getBoundingClientRect())", x, y, element)), "%g,%g", &x, &y)
+	const place = "(r => [r.x + %v*r.width, r.y + %v*r.height])((%s).getBoundingClientRect())"
+	_, err := fmt.Sscanf(b.value(fmt.Sprintf(place, across, down, element)), "%g,%g", &x, &y)
 	must(b.T, err)
-	if b.do(chromedp.MouseEvent("mouseMoved", x, y)); click {
+	return x, y
+}
+
+// point moves the mouse to a place in an element, and perhaps clicks.
+func (b *tab) point(element string, across, down float64, click bool) {
+	b.Helper()
+	x, y := b.place(element, across, down)
+	b.do(chromedp.MouseEvent("mouseMoved", x, y))
+	if click {
 		b.do(chromedp.MouseClickXY(x, y))
 	}
 }
@@ -99,13 +108,31 @@ func (b *tab) picture(name string) {
 	}
 }
 
-// chartsDrawn is true once every figure has a live chart with some ink on it.
-const chartsDrawn = `all('.kb-figure').every(f => f.dataset.chart && [...f.querySelectorAll('canvas')].some(c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(v => v)))`
+// chartsDrawn is true once every figure but the playgrounds has a live chart with some ink on it.
+const chartsDrawn = `all('.kb-figure:not(.kb-playground)').every(f => f.dataset.chart &&
+	[...f.querySelectorAll('canvas')].some(c =>
+		c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(v => v)))`
+
+// play goes to the page's first playground, drags a support vector, and waits for other numbers.
+func (b *tab) play() {
+	b.Helper()
+	b.value(`all('.kb-playground')[0].scrollIntoView({block: 'center'})`)
+	b.wait(`text('.kb-facts')`)
+	b.value(`all('.kb-plot')[0].scrollIntoView({block: 'center'}), window.before = text('.kb-facts')`)
+	b.do(chromedp.Sleep(300 * time.Millisecond))
+	x, y := b.place(`all('.kb-plot .kb-ring')[0] ?? all('[data-point]')[0]`, 0.5, 0.5)
+	b.do(
+		chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseMoved", x+15, y+25, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseReleased", x+15, y+25, chromedp.ButtonLeft),
+	)
+	b.wait(`text('.kb-facts') !== window.before`)
+}
 
 // slide moves the page's first slider, and waits for its chart to change.
 func (b *tab) slide() {
 	b.Helper()
-	const live = `all('.kb-live:has(input)')[0]`
+	const live = `all('.kb-live:not(.kb-play):has(input)')[0]`
 	b.value(live + `.scrollIntoView({block: 'center'}), window.before = ` + live + `.querySelector('canvas').toDataURL(), 0`)
 	b.do(chromedp.Sleep(300 * time.Millisecond))
 	b.point(live+`.querySelector('input')`, 0.98, 0.5, true)

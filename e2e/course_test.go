@@ -149,8 +149,12 @@ func checkLinks(t *testing.T, page string) {
 func (b *tab) readPage(path string) {
 	b.open(path)
 	b.wait(chartsDrawn)
-	if b.value(`all('.kb-live input').length`) != "0" {
+	if b.value(`all('.kb-live:not(.kb-play) input').length`) != "0" {
 		b.slide()
+	}
+	if b.value(`all('.kb-playground').length`) != "0" {
+		b.play()
+		b.picture("playground-" + filepath.Base(path))
 	}
 	faults := b.value(`text('mjx-merror') + (all('mjx-container, pre, code, .output').forEach(e => e.remove()),
 		text('main').match(/.*(\$|\\[a-z]{2}).*/) ?? '')`)

@@ -230,6 +230,10 @@ func (b *tab) readDeck(path string) {
 	const content = `Reveal.getCurrentSlide().querySelector('.content')`
 	for {
 		b.wait(content + `.dataset.scale && [...` + content + `.querySelectorAll('.kb-figure')].every(f => f.dataset.chart)`)
+		if b.value(content+`.querySelectorAll('.kb-playground').length`) != "0" {
+			b.wait(content + `.querySelector('.kb-facts')`)
+			b.picture("playground-" + filepath.Base(path))
+		}
 		b.wait(`(c => c.getBoundingClientRect().bottom <= c.parentElement.getBoundingClientRect().bottom + 1 &&
 			c.scrollWidth <= c.clientWidth + 1)(` + content + `)`)
 		if b.value(content+`.dataset.scale < 0.7`) == "true" {

@@ -20,7 +20,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/handouts"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -50,11 +50,11 @@ var findECharts = sync.OnceValues(func() (string, error) {
 
 // tab is a page in Chromium, which has no network.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx context.Context
 }
 
-func newTab(t *testing.T) tab {
+func newTab(t testing.TB) tab {
 	t.Helper()
 	browser := handouts.FindBrowser()
 	if testing.Short() || browser == "" && os.Getenv("CI") == "" {
@@ -68,15 +68,15 @@ func newTab(t *testing.T) tab {
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
 	ctx, _ = chromedp.NewContext(ctx)
-	b := tab{T: t, ctx: ctx}
+	b := tab{TB: t, ctx: ctx}
 	b.resize(1024)
 	return b
 }
 
 // run runs a subtest in the same tab, and then checks that the page has had no errors.
 func (b tab) run(name string, test func(b tab)) {
-	b.Run(name, func(t *testing.T) {
-		b := tab{T: t, ctx: b.ctx}
+	b.TB.(*testing.T).Run(name, func(t *testing.T) {
+		b := tab{TB: t, ctx: b.ctx}
 		test(b)
 		b.await(`errors.join()`, "")
 	})
@@ -86,19 +86,19 @@ func (b tab) run(name string, test func(b tab)) {
 func (b tab) load(page string, withECharts bool) {
 	b.Helper()
 	helpers, err := filepath.Abs("testdata/helpers.js")
-	must(b.T, err)
+	must(b.TB, err)
 	scripts := `<script src="file://` + helpers + `"></script>`
 	if withECharts {
 		echarts, err := findECharts()
-		must(b.T, err)
+		must(b.TB, err)
 		scripts += `<script src="file://` + echarts + `"></script>`
 	}
 	path := filepath.Join(b.TempDir(), "page.html")
-	must(b.T, os.WriteFile(path, []byte(strings.Replace(page, "<body", scripts+"<body", 1)), 0o600))
-	must(b.T, chromedp.Do(b.ctx, chromedp.Navigate("file://"+path)))
+	must(b.TB, os.WriteFile(path, []byte(strings.Replace(page, "<body", scripts+"<body", 1)), 0o600))
+	must(b.TB, chromedp.Do(b.ctx, chromedp.Navigate("file://"+path)))
 }
 
-func savedPage(t *testing.T, f display.Figure) string {
+func savedPage(t testing.TB, f display.Figure) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "figure.html")
 	must(t, f.Save(path))
@@ -110,7 +110,7 @@ func savedPage(t *testing.T, f display.Figure) string {
 // show opens a figure's page, and waits until it is live.
 func (b tab) show(f display.Figure) {
 	b.Helper()
-	b.load(savedPage(b.T, f), true)
+	b.load(savedPage(b.TB, f), true)
 	b.await(`one('.kb-figure').dataset.chart`, "drawn")
 }
 
@@ -119,7 +119,7 @@ func (b tab) eval(format string, args ...any) string {
 	b.Helper()
 	expression := "painted().then(() => String((" + fmt.Sprintf(format, args...) + ")))"
 	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise))
-	must(b.T, err)
+	must(b.TB, err)
 	return text
 }
 
@@ -156,7 +156,7 @@ func (b tab) find(format string, args ...any) place {
 	b.Helper()
 	var p place
 	_, err := fmt.Sscanf(b.eval(format, args...), "%g,%g", &p.x, &p.y)
-	must(b.T, err)
+	must(b.TB, err)
 	return p
 }
 
@@ -164,7 +164,7 @@ func (b tab) resize(width int64) {
 	b.Helper()
 	size := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 900, DeviceScaleFactor: 1}
 	_, err := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride, size)
-	must(b.T, err)
+	must(b.TB, err)
 }
 
 func (b tab) emulate(media, scheme string) {
@@ -172,7 +172,7 @@ func (b tab) emulate(media, scheme string) {
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
 	settings := emulation.SetEmulatedMediaParams{Media: media, Features: features}
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, settings)
-	must(b.T, err)
+	must(b.TB, err)
 }
 
 func (b tab) mouse(at place, event input.DispatchMouseEventParams) {
@@ -180,7 +180,7 @@ func (b tab) mouse(at place, event input.DispatchMouseEventParams) {
 	event.X = at.x
 	event.Y = at.y
 	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, event)
-	must(b.T, err)
+	must(b.TB, err)
 }
 
 func (b tab) hover(at place) { b.mouse(at, input.DispatchMouseEventParams{Type: "mouseMoved"}) }
@@ -216,7 +216,7 @@ func (b tab) asTouchScreen() {
 	set := func(on bool) {
 		params := emulation.SetTouchEmulationEnabledParams{Enabled: on}
 		_, err := chromedp.Call(b.ctx, emulation.SetTouchEmulationEnabled, params)
-		must(b.T, err)
+		must(b.TB, err)
 	}
 	set(true)
 	b.Cleanup(func() { set(false) })
@@ -235,18 +235,18 @@ func (b tab) swipe(fingers []place, steps []place) {
 			event.TouchPoints = append(event.TouchPoints, &input.TouchPoint{X: at.x, Y: at.y, ID: new(float64(i))})
 		}
 		_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, event)
-		must(b.T, err)
+		must(b.TB, err)
 	}
 	end := input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}
 	_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, end)
-	must(b.T, err)
+	must(b.TB, err)
 }
 
 // press types keys into the element that matches a selector.
 func (b tab) press(selector, keys string) {
 	b.Helper()
 	b.eval("one(%q).focus()", selector)
-	must(b.T, chromedp.Do(b.ctx, chromedp.KeyEvent(keys)))
+	must(b.TB, chromedp.Do(b.ctx, chromedp.KeyEvent(keys)))
 }
 
 // pressShifted types keys into the first chart, with Shift held.
@@ -254,7 +254,7 @@ func (b tab) pressShifted(keys string) {
 	b.Helper()
 	const shiftKey = 8
 	b.eval("one('.kb-chart').focus()")
-	must(b.T, chromedp.Do(b.ctx, chromedp.KeyEvent(keys, chromedp.KeyModifiers(shiftKey))))
+	must(b.TB, chromedp.Do(b.ctx, chromedp.KeyEvent(keys, chromedp.KeyModifiers(shiftKey))))
 }
 
 // doubleClick clicks twice, and then takes the mouse off the charts.

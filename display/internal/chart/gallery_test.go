@@ -16,7 +16,7 @@ func TestEveryFigureIsLive(t *testing.T) {
 			b.show(figure)
 			b.until(`!shown('body > img') && one('.kb-chart').ariaLabel`)
 			count, err := strconv.Atoi(b.eval("charts().length"))
-			must(b.T, err)
+			must(b.TB, err)
 			for n := range count {
 				b.eval("charts()[%d].getDom().scrollIntoView({block: 'nearest'})", n)
 				if name != "images" { // which is grey
@@ -62,7 +62,7 @@ func (b tab) checkLegend(n int) {
 	checksum := fmt.Sprintf("checksum(%d)", n)
 	before := b.eval("%s", checksum)
 	count, err := strconv.Atoi(b.eval("legend(%d).length", n))
-	must(b.T, err)
+	must(b.TB, err)
 	for i := range count {
 		entry := b.find("legendEntry(%d, %d)", n, i)
 		marks := b.eval("elements(%d).length", n)

@@ -217,7 +217,7 @@ func TestGestures(t *testing.T) {
 }
 
 // notebook returns a page with a figure's two outputs, as JupyterLab holds them.
-func notebook(t *testing.T) string {
+func notebook(t testing.TB) string {
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 30, 20))))
 	axis := scene.Axis{Max: 1}
@@ -239,25 +239,25 @@ func TestInANotebook(t *testing.T) {
 	b := newTab(t)
 	const ink = "textElements(0).find(e => e.style.text === 'Title').style.fill"
 	b.run("the picture stays without ECharts", func(b tab) {
-		b.load(notebook(b.T), false)
+		b.load(notebook(b.TB), false)
 		b.await("one('img').alt", "An empty plot")
 		b.until("'kernelbookECharts' in window && !window.kernelbookECharts && shown('#picture')")
 	})
 	b.run("the picture stays if drawing fails", func(b tab) {
 		broken := `<body><script>window.echarts = {init() { throw new Error('broken') }}</script>`
-		b.load(strings.Replace(notebook(b.T), "<body>", broken, 1), false)
+		b.load(strings.Replace(notebook(b.TB), "<body>", broken, 1), false)
 		b.until("errors.pop()?.includes('broken')")
 		b.until("shown('#picture') && !shown('.kb-live')")
 	})
 	b.run("the picture is only for printing", func(b tab) {
-		b.load(notebook(b.T), true)
+		b.load(notebook(b.TB), true)
 		b.until("!shown('#picture') && shown('.kb-live')")
 		b.emulate("print", "light")
 		b.until("shown('#picture') && !shown('.kb-live')")
 	})
 	b.run("the theme is the notebook's", func(b tab) {
 		b.emulate("screen", "dark")
-		b.load(notebook(b.T), true)
+		b.load(notebook(b.TB), true)
 		b.until("!shown('#picture')")
 		b.await(ink, "#1f2328")
 		// JupyterLab hides the page so briefly that no change of size is reported.
@@ -267,14 +267,14 @@ func TestInANotebook(t *testing.T) {
 	})
 	b.run("text grows in Presentation Mode", func(b tab) {
 		const size = "textElements(0).find(e => e.style.text === 'Title').style.fontSize"
-		b.load(notebook(b.T), true)
+		b.load(notebook(b.TB), true)
 		b.until("!shown('#picture')")
 		b.await(size, "14")
 		b.eval("one('main').className = 'jp-mod-presentationMode', one('main').style.width = '900px'")
 		b.await(size, "21")
 	})
 	b.run("a cell that comes back is as it was left", func(b tab) {
-		b.load(notebook(b.T), true)
+		b.load(notebook(b.TB), true)
 		b.until("!shown('#picture')")
 		b.press(".kb-chart", "++")
 		b.until("!texts(0).includes('1.0')")
@@ -300,7 +300,7 @@ func TestAUsersCharts(t *testing.T) {
 
 	b.run("a chart that needs an extension says so", func(b tab) {
 		cloud := charts.NewWordCloud().AddSeries("words", []opts.WordCloudData{{Name: "kernel", Value: 1}})
-		b.load(savedPage(b.T, display.From(cloud)), true)
+		b.load(savedPage(b.TB, display.From(cloud)), true)
 		b.until("errors.pop()")
 		b.until("shown('.kb-standin') && one('.kb-standin').textContent.includes('extension')")
 	})

@@ -21,8 +21,8 @@ func (s State) classificationCell() []string {
 		points = append(points, fmt.Sprintf("{%v, %v}", p[0], p[1]))
 	}
 	return []string{
-		"X := []kml.Vec" + list(points, 4),
-		"y := []int" + list(s.Y(), 25),
+		"X := []kml.Vec" + list(points),
+		"y := []int" + list(s.Y()),
 		"k := " + s.kernelCode(),
 		"model := " + s.learnerCode("k") + ".Fit(X, y)",
 		"K := k.Gram(X)",
@@ -50,8 +50,8 @@ func (s State) regressionCell() []string {
 		t = append(t, s.Points[i][1])
 	}
 	lines := []string{
-		"X := kml.Scalars([]float64" + list(x, 8) + "...)",
-		"t := []float64" + list(t, 8),
+		"X := kml.Scalars([]float64" + list(x) + "...)",
+		"t := []float64" + list(t),
 		"k := " + s.kernelCode(),
 		"model := " + s.learnerCode("k") + ".Fit(X, t)",
 		"K := k.Gram(X)",
@@ -72,17 +72,17 @@ func (s State) axesCode() string {
 	return fmt.Sprintf(".Axes(%q, %q).XRange(%v, %v).YRange(%v, %v)", x.Label, y.Label, x.Min, x.Max, y.Min, y.Max)
 }
 
-// list writes values between braces, so many on a line.
-func list[T any](values []T, across int) string {
-	var b strings.Builder
-	b.WriteString("{\n")
-	for line := range slices.Chunk(values, across) {
-		separator := "\t"
-		for _, value := range line {
-			_, _ = fmt.Fprintf(&b, "%s%v,", separator, value) // a Builder cannot fail
-			separator = " "
+// list writes values between braces, on lines of at most 90 columns.
+func list[T any](values []T) string {
+	var lines []string
+	for _, value := range values {
+		item := fmt.Sprintf("%v,", value)
+		last := len(lines) - 1
+		if last >= 0 && len(lines[last])+1+len(item) <= 90 {
+			lines[last] += " " + item
+		} else {
+			lines = append(lines, item)
 		}
-		b.WriteString("\n")
 	}
-	return b.String() + "}"
+	return "{\n\t" + strings.Join(lines, "\n\t") + "\n}"
 }

@@ -80,24 +80,28 @@ func newShape(role string, index int, paths ...[]geom.Point) Shape {
 
 // Section returns the shapes that show k(·, x) for the ith point, and a sentence on how to read them.
 func (s State) Section(i int) (shapes []Shape, key string) {
-	section := s.Kernel().Section(s.X()[i])
+	x := s.X()[i]
+	section := s.Kernel().Section(x)
+	// The peak may lie between the places that are sampled.
+	own := math.Abs(section.Eval(x))
 	if s.IsRegression() {
 		values := section.Values(s.line())
-		size := largestMagnitude(values)
-		// A kernel has units of its own, so its curve is fitted to the middle third of the plot.
+		size := max(largestMagnitude(values), own)
+		// A kernel has units of its own, so its curve is scaled to a third of the plot's height.
 		middle := s.Axes[1].valueAt(side / 2)
 		for j := range values {
 			values[j] = middle + values[j]/size*s.Axes[1].length()/3
 		}
 		outline := s.between(slices.Repeat([]float64{middle}, len(values)), values)
-		return []Shape{newShape("section-curve", i, outline)}, "Green: k(·, x), from 0 at mid-height to a size of " + number(size) + "."
+		key = "Green: the shape of k(·, x), drawn from mid-height."
+		return []Shape{newShape("section-curve", i, outline)}, key
 	}
 
 	values := section.Values(s.pointsAt(grid.Nodes()))
-	size := largestMagnitude(values)
-	key = "Green: k(·, x), deepest at " + number(size) + "."
+	size := max(largestMagnitude(values), own)
+	key = "Green: k(·, x), darkest at " + number(size) + "."
 	if slices.Min(values) < -0.1*size {
-		key = "Green: k(·, x) > 0; purple: k(·, x) < 0. Deepest at a size of " + number(size) + "."
+		key = "Green: k(·, x) > 0; purple: k(·, x) < 0; darkest at ±" + number(size) + "."
 	}
 	opposite := negated(values)
 	for _, share := range []float64{0.1, 0.3, 0.5, 0.7, 0.9} {

@@ -1,7 +1,8 @@
 // The page's one worker, which all its playgrounds share. It takes one request at a time.
 
-/** A request that nobody waits for any more is given up after this many milliseconds, and any other after the second. */
+/** A request that nobody waits for any more is given up after this many milliseconds. */
 const patience = 1000;
+/** Any request is given up after this many. */
 const longestFit = 20000;
 
 /** @type {(worker: Worker, message: string) => Promise<any>} */
@@ -20,7 +21,8 @@ const watchdog = (isUnwanted, signal) => new Promise((resolve, reject) => {
   const timer = setInterval(() => {
     waited += patience;
     if (isUnwanted()) resolve(undefined);
-    if (waited >= longestFit) reject(new Error(`The fit was stopped after ${longestFit / 1000} s. Try a lower C or degree.`));
+    if (waited < longestFit) return;
+    reject(new Error(`The fit was stopped after ${longestFit / 1000} s. Try a lower C or degree.`));
   }, patience);
   signal.addEventListener('abort', () => clearInterval(timer));
 });

@@ -176,7 +176,9 @@ const startPlayground = async (root, data, ask) => {
   const state = structuredClone(data.state);
   const answer = await ask({ state }, () => false);
   /** @type {Board} */
-  const board = { data, state, answer, inStep: true, chosen: -1, section: undefined, tool: 'move', refusal: '', dark: 0 };
+  const board = {
+    data, state, answer, inStep: true, chosen: -1, section: undefined, tool: 'move', refusal: '', dark: 0,
+  };
   const live = addElement('div', root, 'kb-live kb-play');
   live.hidden = true;
   live.setAttribute('role', 'figure');

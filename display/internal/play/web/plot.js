@@ -35,7 +35,8 @@ const addPoints = (svg, frame, board) => {
   const places = board.state.points.map(frame.toPixels);
   const { box } = frame;
   /** @type {(at: Point) => boolean} */
-  const isInView = ([x, y]) => x > box.x - 1 && x < box.x + box.width + 1 && y > box.y - 1 && y < box.y + box.height + 1;
+  const isInView = ([x, y]) =>
+    x > box.x - 1 && x < box.x + box.width + 1 && y > box.y - 1 && y < box.y + box.height + 1;
   /** @type {(point: number, className: string, r: number) => void} */
   const addRing = (point, className, r) => {
     const [cx, cy] = places[point];
