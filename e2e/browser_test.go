@@ -79,6 +79,22 @@ func (b *tab) wait(condition string) {
 	}
 }
 
+// scrollTo brings an element to the middle of the window. JupyterLab lays cells out only as they
+// come into view, which moves the element again, so it scrolls until the element stays.
+func (b *tab) scrollTo(element string) {
+	b.Helper()
+	b.wait(element)
+	top := "(" + element + ").getBoundingClientRect().top"
+	for range 50 {
+		before := b.value("(" + element + ").scrollIntoView({block: 'center'}), " + top)
+		b.do(chromedp.Sleep(300 * time.Millisecond))
+		if b.value(top) == before {
+			return
+		}
+	}
+	b.Fatalf("%s never comes to rest", element)
+}
+
 // place returns where in the window a place in an element is, given as shares of its size.
 func (b *tab) place(element string, across, down float64) (x, y float64) {
 	b.Helper()
@@ -116,10 +132,10 @@ const chartsDrawn = `all('.kb-figure:not(.kb-playground)').every(f => f.dataset.
 // play goes to the page's first playground, drags a support vector, and waits for other numbers.
 func (b *tab) play() {
 	b.Helper()
-	b.value(`all('.kb-playground')[0].scrollIntoView({block: 'center'})`)
+	b.scrollTo(`all('.kb-playground')[0]`)
 	b.wait(`text('.kb-facts')`)
-	b.value(`all('.kb-plot')[0].scrollIntoView({block: 'center'}), window.before = text('.kb-facts')`)
-	b.do(chromedp.Sleep(300 * time.Millisecond))
+	b.scrollTo(`all('.kb-plot')[0]`)
+	b.value(`window.before = text('.kb-facts')`)
 	x, y := b.place(`all('.kb-plot .kb-ring')[0] ?? all('[data-point]')[0]`, 0.5, 0.5)
 	b.do(
 		chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft),
@@ -133,8 +149,8 @@ func (b *tab) play() {
 func (b *tab) slide() {
 	b.Helper()
 	const live = `all('.kb-live:not(.kb-play):has(input)')[0]`
-	b.value(live + `.scrollIntoView({block: 'center'}), window.before = ` + live + `.querySelector('canvas').toDataURL(), 0`)
-	b.do(chromedp.Sleep(300 * time.Millisecond))
+	b.scrollTo(live)
+	b.value(`window.before = ` + live + `.querySelector('canvas').toDataURL(), 0`)
 	b.point(live+`.querySelector('input')`, 0.98, 0.5, true)
 	b.wait(live + `.querySelector('canvas').toDataURL() !== window.before`)
 }

@@ -90,7 +90,8 @@ func checkEditions(t *testing.T, nb *notebook.Notebook, dir, name string) {
 		"student/" + name + ".html":  {checks, 0, hints, 0},
 		"student/" + name + ".ipynb": {checks, 0, hints, 0},
 	} {
-		text := read(dir, file)
+		// Highlighted code may have a variable that is named correct.
+		text := strings.ReplaceAll(read(dir, file), `class="nx">correct<`, "")
 		words := []string{">to do<", ">correct<", "<summary>Hint<", "<summary>Solution<"}
 		var got []int
 		for _, word := range words {

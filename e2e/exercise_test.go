@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -25,8 +24,8 @@ func lacks(t *testing.T, text string, words ...string) {
 // The cells of one exercise in JupyterLab, as JavaScript expressions.
 const (
 	stubCell     = `all('.jp-CodeCell').find(c => c.textContent.includes('"xor-feature"'))`
-	hintCell     = stubCell + `.nextElementSibling`
-	solutionCell = hintCell + `.nextElementSibling`
+	hintCell     = stubCell + `?.nextElementSibling`
+	solutionCell = hintCell + `?.nextElementSibling`
 )
 
 // The modifier keys, as Chromium numbers them.
@@ -38,9 +37,7 @@ const (
 // reach scrolls to an element and clicks it.
 func (b *tab) reach(element string) {
 	b.Helper()
-	b.wait(element)
-	b.value(element + `.scrollIntoView({block: 'center'})`)
-	b.do(chromedp.Sleep(300 * time.Millisecond))
+	b.scrollTo(element)
 	b.point(element, 0.5, 0.5, true)
 }
 
@@ -173,7 +170,7 @@ func TestSolutionsAreRun(t *testing.T) {
 	page := read(dir, "out", "right.html")
 	_, fold, _ := strings.Cut(page, "<summary>Solution</summary>")
 	fold, _, _ = strings.Cut(fold, "</details>")
-	holds(t, fold, "Secret", `class="math"`, `class="chroma"`, ">correct<")
+	holds(t, fold, "Secret", "<mjx-container", `class="chroma"`, ">correct<")
 	lacks(t, fold, "<details")
 	for _, name := range []string{"right.html", "right.ipynb"} {
 		student := read(dir, "out", "student", name)

@@ -111,8 +111,7 @@ func TestLab(t *testing.T) {
 	b.picture("lab-mine")
 	b.menu("Kernel", "Interrupt Kernel")
 	b.wait(`!all('.kernelbook-progress').length && !text('.jp-InputPrompt').includes('*')`)
-	b.value(`all('.jp-CodeCell')[2].scrollIntoView({block: 'center'})`)
-	b.do(chromedp.Sleep(300 * time.Millisecond))
+	b.scrollTo(`all('.jp-CodeCell')[2]`)
 	b.point(`all('.jp-CodeCell .cm-content')[2]`, 0.5, 0.5, true)
 	b.do(chromedp.KeyEvent("%%\rkml.Rati"))
 	for range 60 { // gopls may still be reading the library

@@ -31,6 +31,7 @@ func allocated(f func()) float64 {
 // withRoom calls f under a GOMEMLIMIT that leaves about so many bytes.
 func withRoom(bytes float64, f func()) {
 	const ample = 1 << 30
+	runtime.GC() // a sync.Pool gives up its buffers only at the second collection
 	debug.FreeOSMemory()
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(ample))
 	debug.SetMemoryLimit(int64(ample - mem.Available() + bytes))

@@ -17,6 +17,9 @@ func setPath(t *testing.T, scripts map[string]string) string {
 	}
 	dir := t.TempDir()
 	must(t, writeFiles(dir, scripts))
+	for name := range scripts {
+		must(t, os.Chmod(filepath.Join(dir, name), 0o700))
+	}
 	t.Setenv("PATH", dir)
 	return dir
 }

@@ -44,6 +44,7 @@ func (p playback) run(t *testing.T, write bool) (log string, changed bool, err e
 		"answer": string(reports) + "\n" + string(executed),
 		"python": fmt.Sprintf("#!/bin/sh\ncat answer\necho the last words >&2\nexit %d\n", p.exit),
 	}))
+	must(t, os.Chmod(filepath.Join(dir, "python"), 0o700))
 
 	var said strings.Builder
 	e := &Env{Home: dir, log: &said, python: filepath.Join(dir, "python")}
