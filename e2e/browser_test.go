@@ -134,9 +134,9 @@ func (b *tab) play() {
 	b.Helper()
 	b.scrollTo(`all('.kb-playground')[0]`)
 	b.wait(`text('.kb-facts')`)
-	b.scrollTo(`all('.kb-plot')[0]`)
+	b.scrollTo(`all('.kb-stage')[0]`)
 	b.value(`window.before = text('.kb-facts')`)
-	x, y := b.place(`all('.kb-plot .kb-ring')[0] ?? all('[data-point]')[0]`, 0.5, 0.5)
+	x, y := b.place(`all('.kb-stage .kb-ring')[0] ?? all('[data-point]')[0]`, 0.5, 0.5)
 	b.do(
 		chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft),
 		chromedp.MouseEvent("mouseMoved", x+15, y+25, chromedp.ButtonLeft),

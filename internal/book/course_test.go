@@ -43,7 +43,7 @@ func TestNumbersAndLinksAreRight(t *testing.T) {
 	}
 	for i, page := range stored {
 		for j, c := range page.Cells {
-			if c.Source != renumbered[i].Cells[j].Source {
+			if right := renumbered[i].Cells[j]; c.Source != right.Source || c.ID != right.ID {
 				t.Errorf("%s: cell %d has a wrong number or link; run go run ./internal/book/renumber", page.Path, j+1)
 			}
 		}

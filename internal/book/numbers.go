@@ -2,7 +2,6 @@ package book
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ var (
 		`|[\s>]*\$\$[^$]*\\(tag)\{(` + anyNumber + `)\})?`)
 
 	// link matches a link to a place or a notebook of the book.
-	link = regexp.MustCompile(`\[([^\[\]]*)\]\(([\w./-]+\.ipynb)?(?:#([\w-]+))?\)`)
+	link = regexp.MustCompile(`\[([^\[\]]*)\]\(([\w./-]+\.ipynb)?(?:#(?:cell-id=)?([\w-]+))?\)`)
 
 	// mention matches the name of a numbered thing.
 	mention = regexp.MustCompile(`(?:` + statements + `|Figure|Exercise)s? ` + anyNumber + `|\\tag\{[^}]*\}`)
@@ -40,6 +39,8 @@ type Target struct {
 	Kind   string // such as "Theorem" or "Equation"; "" if it has no number
 	Number string
 	Line   string // the rest of the line that holds its number
+
+	cell int // the index of the cell at which a reader should arrive
 }
 
 // Name returns the text by which the target is cited.
@@ -57,8 +58,8 @@ func Renumber(pages []Page) (targets []Target, faults []string) {
 	byID := map[string]Target{}
 	for _, page := range pages {
 		counts := map[string]int{}
-		page.editProse(&faults, func(text string, complain complainer) string {
-			text, found := page.numberTargets(text, counts)
+		page.editProse(&faults, func(cell int, text string, complain complainer) string {
+			text, found := page.numberTargets(cell, text, counts)
 			for _, t := range found {
 				if other, taken := byID[t.ID]; taken {
 					complain("the id %q is also in %s", t.ID, other.Path)
@@ -72,14 +73,15 @@ func Renumber(pages []Page) (targets []Target, faults []string) {
 			return text
 		})
 	}
+	links := linker{pages: pages, byID: byID, named: map[*notebook.Cell]string{}}
 	for _, page := range pages {
-		page.editProse(&faults, func(text string, complain complainer) string {
+		page.editProse(&faults, func(_ int, text string, complain complainer) string {
 			bare := link.ReplaceAllString(anchor.ReplaceAllString(text, ""), "")
 			for _, name := range mention.FindAllString(bare, -1) {
 				complain("%s has no anchor before it, or is cited without a link", name)
 			}
 			return link.ReplaceAllStringFunc(text, func(written string) string {
-				return page.resolve(written, pages, byID, complain)
+				return links.resolve(page, written, complain)
 			})
 		})
 	}
@@ -89,7 +91,7 @@ func Renumber(pages []Page) (targets []Target, faults []string) {
 type complainer func(format string, args ...any)
 
 // editProse replaces the text of each Markdown cell, and collects the complaints about them.
-func (p Page) editProse(faults *[]string, edit func(text string, complain complainer) string) {
+func (p Page) editProse(faults *[]string, edit func(cell int, text string, complain complainer) string) {
 	for i, c := range p.Cells {
 		if c.Type != notebook.MarkdownCell {
 			continue
@@ -97,7 +99,7 @@ func (p Page) editProse(faults *[]string, edit func(text string, complain compla
 		complain := func(format string, args ...any) {
 			*faults = append(*faults, fmt.Sprintf("%s: cell %d: %s", p.Path, i+1, fmt.Sprintf(format, args...)))
 		}
-		p.Cells[i].Source = notebook.Text(edit(string(c.Source), complain))
+		p.Cells[i].Source = notebook.Text(edit(i, string(c.Source), complain))
 	}
 }
 
@@ -105,12 +107,12 @@ func (p Page) editProse(faults *[]string, edit func(text string, complain compla
 const figureAnchor = `<a id="%s" style="position: relative; top: -420px"></a>`
 
 // numberTargets numbers the things in a cell's text. counts holds the page's last number of each series.
-func (p Page) numberTargets(text string, counts map[string]int) (string, []Target) {
+func (p Page) numberTargets(cell int, text string, counts map[string]int) (string, []Target) {
 	var targets []Target
 	var result strings.Builder
 	copied := 0
 	for _, at := range anchor.FindAllStringSubmatchIndex(text, -1) {
-		t := Target{ID: text[at[2]:at[3]], Path: p.Path}
+		t := Target{ID: text[at[2]:at[3]], Path: p.Path, cell: cell}
 		// One of the three pairs of groups, a kind and a number, may have matched.
 		for pair := range slices.Chunk(at[4:], 4) {
 			if pair[0] < 0 {
@@ -126,6 +128,7 @@ func (p Page) numberTargets(text string, counts map[string]int) (string, []Targe
 			t.Line, _, _ = strings.Cut(text[pair[3]:], "\n")
 
 			if t.Kind == "Figure" {
+				t.cell = max(cell-1, 0) // the figure stands above its caption
 				result.WriteString(text[copied:at[0]])
 				fmt.Fprintf(&result, figureAnchor+"**Figure ", t.ID)
 			} else {
@@ -138,30 +141,4 @@ func (p Page) numberTargets(text string, counts map[string]int) (string, []Targe
 	}
 	result.WriteString(text[copied:])
 	return result.String(), targets
-}
-
-// resolve returns a link as it should be written.
-func (p Page) resolve(written string, pages []Page, byID map[string]Target, complain complainer) string {
-	parts := link.FindStringSubmatch(written)
-	text, file, id := parts[1], parts[2], parts[3]
-	if id == "" {
-		named := path.Join(path.Dir(p.Path), file)
-		if file != "" && !slices.ContainsFunc(pages, func(other Page) bool { return other.Path == named }) {
-			complain("the link to %s is dead", file)
-		}
-		return written
-	}
-	t, known := byID[id]
-	switch {
-	case !known:
-		complain("the link to #%s is dead", id)
-		return written
-	case numberAlone.MatchString(text) && t.Kind == "":
-		complain("#%s has no number; give the link some words", id)
-	case numberAlone.MatchString(text):
-		text = t.Name()
-	case mention.MatchString(text):
-		complain("the link %q holds a number among other words; make the number a link of its own", text)
-	}
-	return fmt.Sprintf("[%s](%s#%s)", text, p.linkTo(t.Path), id)
 }

@@ -17,17 +17,31 @@ func TestRenumber(t *testing.T) {
 			`> <a id="t"></a>**Theorem 4.1.** So [(1.1)](#e) and [](#x).`+"\n"+
 			`<a id="e"></a>`+"\n\n"+`$$a = b \tag{?}$$`+"\n"+
 			`<a id="f"></a>**Figure ?.** A caption.`))
-	second := page("b/two.ipynb", "5", notebook.Markdown(`<a id="far"></a>Text. <a id="x"></a>`+"\n\n### Exercise ?: Title"))
+	second := page("b/two.ipynb", "5",
+		notebook.Markdown(`<a id="far"></a>Text.`), notebook.Markdown(`<a id="x"></a>`+"\n\n### Exercise ?: Title"))
 	if _, faults := Renumber([]Page{first, second}); faults != nil {
 		t.Fatal(faults)
 	}
 	want := `> <a id="d"></a>**Definition 4.1 (kernel).** See [Theorem 4.2](#t), [Figure 4.1](#f) and ` +
-		`[words](../b/two.ipynb#far).` + "\n" +
-		`> <a id="t"></a>**Theorem 4.2.** So [(4.1)](#e) and [Exercise 5.1](../b/two.ipynb#x).` + "\n" +
+		`[words](../b/two.ipynb#cell-id=far).` + "\n" +
+		`> <a id="t"></a>**Theorem 4.2.** So [(4.1)](#e) and [Exercise 5.1](../b/two.ipynb#cell-id=x).` + "\n" +
 		`<a id="e"></a>` + "\n\n" + `$$a = b \tag{4.1}$$` + "\n" +
 		`<a id="f" style="position: relative; top: -420px"></a>**Figure 4.1.** A caption.`
 	if got := string(first.Cells[0].Source); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+	if second.Cells[0].ID != "far" || second.Cells[1].ID != "x" {
+		t.Errorf("the linked cells are named %q and %q", second.Cells[0].ID, second.Cells[1].ID)
+	}
+}
+
+func TestACellHasOneLinkedPlace(t *testing.T) {
+	_, faults := Renumber([]Page{
+		page("one.ipynb", "", notebook.Markdown(`[a](#a) [b](#b)`)),
+		page("two.ipynb", "", notebook.Markdown(`<a id="a"></a> <a id="b"></a>`)),
+	})
+	if len(faults) != 1 || !strings.Contains(faults[0], "split it") {
+		t.Errorf("the faults are %q", faults)
 	}
 }
 

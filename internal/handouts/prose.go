@@ -145,6 +145,8 @@ func (c *chapter) resolveLink(cell int, a *html.Node) {
 		}
 		target = c.Chapters[at]
 	}
+	// The course names each linked cell after its anchor.
+	fragment = strings.TrimPrefix(fragment, "cell-id=")
 	if fragment != "" && !target.ids[fragment] {
 		c.warn(cell, "the link %s is dead: there is no such heading or anchor", link)
 	}

@@ -18,7 +18,7 @@ import (
 const timeUpdate = `new Promise(done => {
 	const start = performance.now();
 	const live = one('.kb-play');
-	one('.kb-plot').dispatchEvent(new KeyboardEvent('keydown', {key: %q}));
+	one('.kb-stage').dispatchEvent(new KeyboardEvent('keydown', {key: %q}));
 	const observer = new MutationObserver(() => {
 		if (live.ariaBusy !== 'false') return;
 		observer.disconnect();
@@ -46,7 +46,7 @@ func BenchmarkPlayground(b *testing.B) {
 func timeUpdates(b *testing.B, figure display.Figure, state play.State) {
 	page := newTab(b)
 	page.play(figure)
-	page.press(".kb-plot", "n")
+	page.press(".kb-stage", "n")
 	var browser, native []float64
 	for b.Loop() {
 		key := []string{"ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"}[len(browser)%4]

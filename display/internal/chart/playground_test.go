@@ -86,7 +86,7 @@ func TestPlayground(t *testing.T) {
 		k := kml.RBF(0.5)
 		svm := kml.SVM(k).C(10).Fit(X, moons.Y)
 		b.shows(".kb-facts", fmt.Sprintf("%d support vectors · margin %s", len(svm.Support()), asShown(svm.Margin())))
-		b.await(`all('.kb-plot .kb-ring').length`, strconv.Itoa(len(svm.Support())))
+		b.await(`all('.kb-stage .kb-ring').length`, strconv.Itoa(len(svm.Support())))
 
 		b.hover(b.point(5))
 		b.shows(".kb-reading", "f(x) + b = "+asShown(svm.Decision(X)[5]))
@@ -131,7 +131,7 @@ func TestPlayground(t *testing.T) {
 		b.play(square)
 		b.swipe([]place{b.point(0)}, []place{{y: -6}})
 		b.settle()
-		b.press(".kb-plot", "n"+kb.ArrowRight)
+		b.press(".kb-stage", "n"+kb.ArrowRight)
 		b.settle()
 		if X := b.points(); X[0][1] < 0.1 || X[1][0] <= 0 {
 			b.Errorf("the points are %v", X)
@@ -149,7 +149,7 @@ func TestPlayground(t *testing.T) {
 	b.run("a point beyond the limit is refused", func(b tab) {
 		full := datasets.Moons(300, 0.1, 1)
 		b.play(display.Playground(full.X, full.Y))
-		b.press(".kb-plot", "a")
+		b.press(".kb-stage", "a")
 		b.shows(".kb-problem", "up to 300 points")
 	})
 
@@ -165,7 +165,7 @@ func TestPlayground(t *testing.T) {
 		b.play(display.Playground(sinc.X, sinc.Y).Set("σ", 2))
 		ridge := kml.Ridge(kml.RBF(2)).Lambda(0.1).Fit(sinc.X, sinc.Y)
 		b.shows(".kb-facts", "‖f‖ = "+asShown(ridge.Function().Norm()))
-		b.await(`all('.kb-plot .kb-bump').length`, "12")
+		b.await(`all('.kb-stage .kb-bump').length`, "12")
 		cells = append(cells, b.cell())
 		b.choose("[data-setting=learner] select", "GP")
 		gp := kml.GP(kml.RBF(2)).Noise(0.1).ScaleTargets().Fit(sinc.X, sinc.Y)

@@ -74,7 +74,7 @@ const fillLegend = (legend, { state, answer, data, dark }) => {
  * @type {(parent: HTMLElement, board: Board) => { element: HTMLElement, frame: () => Frame, draw: () => void }}
  */
 export const addPlot = (parent, board) => {
-  const element = addElement('div', parent, 'kb-plot');
+  const element = addElement('div', parent, 'kb-stage');
   const svg = addShape('svg', element);
   const problem = addElement('div', element, 'kb-problem');
   problem.setAttribute('role', 'status');
