@@ -184,7 +184,7 @@ func TestEventsNeedTheToken(t *testing.T) {
 
 func TestAnUntaggedStubIsReported(t *testing.T) {
 	m := newMarker(t, assign(
-		prose("", "**Exercise 1.** Write f."),
+		prose("", "**Exercise 1.** Write f.", "exercise"),
 		goCell("", "func f() float64 { return proof.Todo[float64]() }"),
 	))
 	warnings := strings.Join(m.assignment.exercises[0].Warnings, " ")
