@@ -48,5 +48,5 @@ func ExamplePlayground() {
 	sinc := datasets.Sinc(12, 0.1, 1)
 	f := display.Playground(sinc.X, sinc.Y).Set("learner", "GP").Set("σ", 2).Controls("σ", "noise").Panels()
 	f.Show()
-	// Output: A playground. A regression, showing bumps, fit, data. kml.GP(kml.RBF(2)).Noise(0.1).ScaleTargets()
+	// Output: A regression, showing bumps, fit, data. A still of a playground, which moves in Lab and in HTML. It shows kml.GP(kml.RBF(2)).Noise(0.1).ScaleTargets().
 }

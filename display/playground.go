@@ -65,7 +65,13 @@ func checkPlayable(X []kml.Vec, answers, width int, form string) {
 		failf("a Playground takes up to %d points, so that it can follow a drag, but has %d; "+
 			"take some with a set's Sample(%[1]d, seed), or draw them all with Boundary or Regression", play.MostPoints, len(X))
 	}
-	if _, features := kml.Dense(X).Dims(); features != width {
+	switch _, features := kml.Dense(X).Dims(); {
+	case features == width:
+	case features == 1:
+		failf("a Playground with %s, but these have 1; for a regression, give the targets as a []float64", form)
+	case features == 2:
+		failf("a Playground with %s, but these have 2; to classify them, give the labels as a []int", form)
+	default:
 		failf("a Playground with %s, but these have %d; pick with a set's Select, or project with kml.PCA", form, features)
 	}
 }
@@ -97,6 +103,7 @@ func (f Figure) changePlayground(method string, set func(p *playgroundSetup)) Fi
 //	"lambda"       of KLR, KFD and Ridge; also written "λ"
 //	"noise"        of the GP, as a share of the targets' variance
 //	"bumps"        whether a regression draws its terms
+//	"section"      whether pointing at a point x draws k(·, x)
 func (f Figure) Set(name string, value any) Figure {
 	return f.changePlayground("Set", func(p *playgroundSetup) { p.state = must(p.state.Set(name, value)) })
 }

@@ -26,7 +26,10 @@ func (f Figure) playgroundPicture() Figure {
 	plot := playgroundPlot(s, model).Names(names...).Axes(s.Axes[0].Label, s.Axes[1].Label)
 	plot = plot.XRange(s.Axes[0].Min, s.Axes[0].Max).YRange(s.Axes[1].Min, s.Axes[1].Max)
 	plot.look.colors, plot.look.symbols = f.look.colors, f.look.symbols
-	notes := []string{s.Call()}
+	if s.HasEqualUnits() {
+		plot = plot.EqualAxes()
+	}
+	notes := []string{"A still of a playground, which moves in Lab and in HTML. It shows " + s.Call() + "."}
 	if model.Err() != nil {
 		notes = append(notes, model.Err().Error())
 	}

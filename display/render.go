@@ -46,7 +46,6 @@ func (f Figure) render() drawing {
 	d.description = describe(d.still())
 	if f.playground != nil {
 		d.playground = f.livePlayground()
-		d.description = "A playground. " + d.description
 	}
 	if f.knob != nil {
 		for i, value := range f.knob.values {

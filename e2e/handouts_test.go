@@ -230,10 +230,6 @@ func (b *tab) readDeck(path string) {
 	const content = `Reveal.getCurrentSlide().querySelector('.content')`
 	for {
 		b.wait(content + `.dataset.scale && [...` + content + `.querySelectorAll('.kb-figure')].every(f => f.dataset.chart)`)
-		if b.value(content+`.querySelectorAll('.kb-playground').length`) != "0" {
-			b.wait(content + `.querySelector('.kb-facts')`)
-			b.picture("playground-" + filepath.Base(path))
-		}
 		b.wait(`(c => c.getBoundingClientRect().bottom <= c.parentElement.getBoundingClientRect().bottom + 1 &&
 			c.scrollWidth <= c.clientWidth + 1)(` + content + `)`)
 		if b.value(content+`.dataset.scale < 0.7`) == "true" {
@@ -242,7 +238,15 @@ func (b *tab) readDeck(path string) {
 		if b.value(`Reveal.isLastSlide()`) == "true" {
 			return
 		}
-		b.value(`Reveal.next({ skipFragments: true })`)
+		if b.value(content+`.querySelectorAll('.kb-playground').length`) == "0" {
+			b.value(`Reveal.next({ skipFragments: true })`)
+			continue
+		}
+		// A presenter's clicker works while a playground has the focus.
+		b.picture("playground-" + filepath.Base(path))
+		before := b.value(content + `.querySelector('.kb-stage').focus(), location.hash`)
+		b.do(chromedp.KeyEvent(kb.PageDown))
+		b.wait(fmt.Sprintf(`location.hash !== %q`, before))
 	}
 }
 

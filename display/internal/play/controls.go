@@ -1,6 +1,7 @@
 package play
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -33,16 +34,24 @@ func (s State) defaults() []Control {
 	for _, l := range s.learners() {
 		learnerNames = append(learnerNames, l.name)
 	}
-	width := s.Axes[0].length()
+	shortest, longest := s.Axes[0].length(), s.Axes[0].length()
+	if !s.IsRegression() {
+		shortest = min(shortest, s.Axes[1].length())
+		longest = max(longest, s.Axes[1].length())
+	}
 	controls := []Control{
 		{Name: "kernel", Label: "Kernel", Value: "RBF", Choices: kernelNames},
-		{Name: "sigma", Label: "σ", Value: 1.0, Min: significant(width/200, 1), Max: significant(3*width, 1), Log: true},
+		{
+			Name: "sigma", Label: "σ", Value: 1.0,
+			Min: significant(shortest/200, 1), Max: significant(3*longest, 1), Log: true,
+		},
 		{Name: "degree", Label: "degree", Value: 3.0, Min: 1, Max: 10, Whole: true},
 		{Name: "offset", Label: "offset", Value: 1.0, Min: 0, Max: 5},
 		{Name: "beta0", Label: "β₀", Value: 1.0, Min: 0.01, Max: 10, Log: true},
 		{Name: "beta1", Label: "β₁", Value: -1.0, Min: -3, Max: 3},
 		{Name: "learner", Label: "Learner", Value: learnerNames[0], Choices: learnerNames},
 		{Name: "lambda", Label: "λ", Value: 0.1, Min: 1e-6, Max: 1000, Log: true},
+		{Name: "section", Label: "k(·, x)", Value: true},
 	}
 	if s.IsRegression() {
 		return append(controls,
@@ -91,7 +100,7 @@ func (s State) ShowsBumps() bool { return setting[bool](s, "bumps") }
 // controls returns those that matter for the chosen kernel and learner.
 func (s State) controls() (controls []Control) {
 	names := slices.Concat([]string{"kernel"}, s.kernel().settings, []string{"learner"}, s.learner().settings)
-	for _, name := range names {
+	for _, name := range append(names, "section") {
 		c, _ := s.control(name)
 		c.Idle = name == "C" && s.hasHardMargin()
 		controls = append(controls, c)
@@ -111,8 +120,12 @@ func (s State) Set(name string, value any) (State, error) {
 		return s, fmt.Errorf("this playground has no setting %q; give one of %q", name, s.SettingNames())
 	}
 	accepted, wanted := c.accept(value)
+	if _, isKernel := value.(kernel); isKernel {
+		return s, errors.New(`a playground takes a kernel by name, as in Set("kernel", "RBF").Set("sigma", 1)`)
+	}
 	if accepted == nil {
-		return s, fmt.Errorf("the playground's %s cannot be %#v; give %s", c.Name, value, wanted)
+		given := fmt.Sprintf("the %T %.40s", value, fmt.Sprint(value))
+		return s, fmt.Errorf("the playground's %s cannot be %s; give %s", c.Name, given, wanted)
 	}
 	return s.with(c.Name, accepted), nil
 }

@@ -41,11 +41,13 @@ func TestTwoPointsGiveTheirBisector(t *testing.T) {
 	// The first point is no support vector, so the tips show whether α is counted by rows.
 	s := NewClassification([]kml.Vec{{-1, 1}, {0, 0}, {2, 0}}, []int{3, 3, 7})
 	s = set(s, "kernel", "linear", "hard margin", true)
-	for role, want := range map[string]float64{"boundary": 0, "margin": 1} {
-		points := pointsOn(s, role)
-		isOff := func(p kml.Vec) bool { return math.Abs(math.Abs(p[0]-1)-want) > 0.01 }
-		if len(points) == 0 || slices.ContainsFunc(points, isOff) {
-			t.Errorf("the %s runs through %v", role, points)
+	for role, want := range map[string][]float64{"boundary": {1}, "margin": {0, 2}} {
+		var places []float64
+		for _, p := range pointsOn(s, role) {
+			places = append(places, math.Round(100*p[0])/100)
+		}
+		if slices.Sort(places); !slices.Equal(slices.Compact(places), want) {
+			t.Errorf("the %s lies at x₁ = %v, want %v", role, places, want)
 		}
 	}
 	a := s.Answer()
@@ -81,8 +83,8 @@ func TestTheBandOfOnePointHasItsClosedForm(t *testing.T) {
 	points := pointsOn(s, "band")
 	for _, p := range points {
 		k := math.Exp(-p[0] * p[0] / 50)
-		variance := math.Pow((p[1]-k/1.25)/2, 2)
-		extra := variance - (1 - k*k/1.25)
+		deviation := (p[1] - k/1.25) / 2
+		extra := deviation*deviation - (1 - k*k/1.25)
 		if math.Abs(extra) > 0.01 && math.Abs(extra-0.25) > 0.01 {
 			t.Fatalf("the band passes through %v", p)
 		}
@@ -135,5 +137,21 @@ func TestAStoredStateStillOpens(t *testing.T) {
 		if !strings.Contains(reply, want) {
 			t.Errorf("%s is not in %s", want, reply)
 		}
+	}
+}
+
+func TestSigmaCanFollowEitherAxis(t *testing.T) {
+	s := NewClassification([]kml.Vec{{25, 40e3}, {65, 80e3}}, []int{0, 1})
+	if σ, _ := s.control("sigma"); σ.Min > 1 || σ.Max < 80e3 {
+		t.Errorf("σ runs from %v to %v", σ.Min, σ.Max)
+	}
+}
+
+func TestTheSectionCanBeTurnedOff(t *testing.T) {
+	s := NewRegression(kml.Scalars(0, 1), []float64{0, 1})
+	on, _ := s.Section(0)
+	off, _ := set(s, "section", false).Section(0)
+	if on == nil || off != nil {
+		t.Errorf("it has %d shapes when on, and %d when off", len(on), len(off))
 	}
 }

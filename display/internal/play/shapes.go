@@ -80,6 +80,9 @@ func newShape(role string, index int, paths ...[]geom.Point) Shape {
 
 // Section returns the shapes that show k(·, x) for the ith point, and a sentence on how to read them.
 func (s State) Section(i int) (shapes []Shape, key string) {
+	if !setting[bool](s, "section") {
+		return nil, ""
+	}
 	x := s.X()[i]
 	section := s.Kernel().Section(x)
 	// The peak may lie between the places that are sampled.
@@ -99,9 +102,9 @@ func (s State) Section(i int) (shapes []Shape, key string) {
 
 	values := section.Values(s.pointsAt(grid.Nodes()))
 	size := max(largestMagnitude(values), own)
-	key = "Green: k(·, x), darkest at " + number(size) + "."
+	key = "Green: k(·, x), strongest at " + number(size) + "."
 	if slices.Min(values) < -0.1*size {
-		key = "Green: k(·, x) > 0; purple: k(·, x) < 0; darkest at ±" + number(size) + "."
+		key = "Green: k(·, x) > 0; purple: k(·, x) < 0; strongest at ±" + number(size) + "."
 	}
 	opposite := negated(values)
 	for _, share := range []float64{0.1, 0.3, 0.5, 0.7, 0.9} {

@@ -121,6 +121,11 @@ func withEqualUnits(x, y Axis) [2]Axis {
 	return [2]Axis{grow(x, stretch), grow(y, 1/stretch)}
 }
 
+// HasEqualUnits reports whether a circle looks round on the plot of a classification.
+func (s State) HasEqualUnits() bool {
+	return !s.IsRegression() && math.Abs(s.Axes[0].length()/s.Axes[1].length()-Aspect) < 0.02
+}
+
 // significant rounds v to so many significant digits.
 func significant(v float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // it was just formatted

@@ -46,9 +46,11 @@ const addSlider = (label, control, actions) => {
   const input = /** @type {HTMLInputElement} */ (addElement('input', label));
   const output = addElement('span', label, 'kb-value');
   const placeOf = control.log ? Math.log10 : Number;
-  const min = placeOf(Math.min(control.min, Number(control.value)));
+  // The steps divide 1, so that the slider can stop at round numbers.
+  const step = control.whole ? 1 : 0.02;
+  const min = Math.floor(placeOf(Math.min(control.min, Number(control.value))) / step) * step;
   const max = placeOf(Math.max(control.max, Number(control.value)));
-  Object.assign(input, { type: 'range', min, max, step: control.whole ? 1 : (max - min) / 200 });
+  Object.assign(input, { type: 'range', min: min.toFixed(2), max, step });
   input.oninput = () => {
     const place = input.valueAsNumber;
     actions.set(control.name, Number(control.log ? (10 ** place).toPrecision(3) : place.toFixed(2)));

@@ -31,7 +31,7 @@ const sharesOf = ({ cells }) => {
 };
 
 /** @type {(value: number) => string} */
-export const fourDigits = value => formatNumber(value, Math.abs(value) / 1000);
+const fourDigits = value => formatNumber(value, Math.abs(value) / 1000);
 
 /**
  * Adds the heat map, and returns the function that draws it.

@@ -1,11 +1,12 @@
 // A playground in the place of its picture. The reader's actions change the state, kml answers, and all is drawn again.
 import { findPicture, isDark, watchHost, whileAttached } from '../../chart/script/host.js';
+import { formatNumber } from '../../chart/script/ticks.js';
 import { addElement } from '../../chart/script/util.js';
 import { addCode } from './code.js';
 import { addSettings, addTools, isOffered } from './controls.js';
 import { onEditing } from './editing.js';
 import { latestOnly, newEngine } from './engine.js';
-import { addMatrix, fourDigits } from './matrix.js';
+import { addMatrix } from './matrix.js';
 import { addPlot } from './plot.js';
 import { addSpectrum } from './spectrum.js';
 
@@ -112,7 +113,8 @@ const newActions = (board, ask, redraw, setBusy) => {
 const describeChosen = ({ chosen, state, answer, inStep, section, tool, data }, usesKeys) => {
   if (chosen >= 0) {
     const tip = inStep ? answer.drawing.tips?.[chosen] : undefined;
-    const place = state.points[chosen].map(fourDigits).join(', ');
+    const steps = state.axes.map(({ min, max }) => (max - min) / 1000);
+    const place = state.points[chosen].map((value, i) => formatNumber(value, steps[i])).join(', ');
     return `Point ${chosen} at (${place})${tip ? `: ${tip}` : ''}. ${section?.key ?? ''}`;
   }
   if (usesKeys) {
@@ -121,7 +123,7 @@ const describeChosen = ({ chosen, state, answer, inStep, section, tool, data }, 
   }
   if (typeof tool === 'number') return 'Click or tap the plot to add a point.';
   if (tool !== 'move') return `Click or tap a point to ${tool} it.`;
-  return 'Drag a point. Point at one, or tap it, to see k(·, x).';
+  return 'Drag a point. Point at one, or tap it, for its values.';
 };
 
 /**
@@ -133,18 +135,19 @@ const addParts = (live, board, actions) => {
   addElement('div', live, 'kb-title').textContent = data.title;
   const drawers = [addSettings(live, board, actions), addTools(live, board, actions)];
   const panels = addElement('div', live, 'kb-panels');
-  const plot = addPlot(addElement('div', panels, 'kb-main'), board);
+  const main = addElement('div', panels, 'kb-main');
+  const plot = addPlot(main, board);
   onEditing(plot.element, plot.frame, board, actions);
   drawers.push(plot.draw);
-  if (data.panels.length > 0) {
-    const beside = addElement('div', panels, 'kb-beside');
-    if (data.panels.includes('gram')) drawers.push(addMatrix(beside, board, actions));
-    if (data.panels.includes('spectrum')) drawers.push(addSpectrum(beside, board));
-  }
-  const summary = addElement('div', live, 'kb-summary');
+  const beside = addElement('div', panels, 'kb-beside');
+  if (data.panels.includes('gram')) drawers.push(addMatrix(beside, board, actions));
+  if (data.panels.includes('spectrum')) drawers.push(addSpectrum(beside, board));
+  // The numbers stay next to the plot, where they can be read during a drag.
+  const numbers = addElement('div', data.panels.length > 0 ? main : beside, 'kb-numbers');
+  const summary = addElement('div', numbers, 'kb-summary');
   const call = addElement('span', summary, 'kb-call');
   const facts = addElement('span', summary, 'kb-facts');
-  const reading = addElement('div', live, 'kb-reading');
+  const reading = addElement('div', numbers, 'kb-reading');
   if (isOffered(data, 'code')) drawers.push(addCode(live, board));
   addElement('div', live, 'kb-notes').textContent = data.notes?.join('\n') ?? '';
   addElement('div', live, 'kb-caption').textContent = data.caption;
@@ -163,7 +166,7 @@ const addParts = (live, board, actions) => {
 const followTheme = (live, board) => {
   const { font, theme, markers, ownPage } = board.data;
   board.dark = Number(isDark(ownPage));
-  const textScale = live.closest('.jp-mod-presentationMode') ? 1.5 : 1;
+  const textScale = live.closest('.jp-mod-presentationMode, .reveal') ? 1.5 : 1;
   live.style.font = `${font.size * textScale}px/1.35 ${font.family}`;
   live.style.colorScheme = board.dark ? 'dark' : 'light';
   for (const [name, colors] of Object.entries({ ...theme, first: markers[0].fill, second: markers[1].fill })) {
@@ -183,10 +186,13 @@ const startPlayground = async (root, data, ask) => {
   live.hidden = true;
   live.setAttribute('role', 'figure');
   live.ariaLabel = data.description;
-  // JupyterLab and reveal.js would take these keys as commands.
+  // JupyterLab and reveal.js would take keys as commands. Those of a presenter's clicker should get through.
   live.dataset.lmSuppressShortcuts = 'true';
   live.onkeydown = event => {
-    if (event.key !== 'Escape') event.stopPropagation();
+    const turnsPage = event.key.startsWith('Page') || event.key === ' ' && event.target instanceof HTMLDivElement;
+    // reveal.js ignores keys while a control has the focus.
+    if (turnsPage && live.closest('.reveal')) /** @type {HTMLElement} */ (event.target).blur();
+    if (!turnsPage && event.key !== 'Escape') event.stopPropagation();
   };
 
   let busy = false;
