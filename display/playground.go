@@ -65,11 +65,12 @@ func checkPlayable(X []kml.Vec, answers, width int, form string) {
 		failf("a Playground takes up to %d points, so that it can follow a drag, but has %d; "+
 			"take some with a set's Sample(%[1]d, seed), or draw them all with Boundary or Regression", play.MostPoints, len(X))
 	}
-	switch _, features := kml.Dense(X).Dims(); {
-	case features == width:
-	case features == 1:
+	_, features := kml.Dense(X).Dims()
+	switch features {
+	case width:
+	case 1:
 		failf("a Playground with %s, but these have 1; for a regression, give the targets as a []float64", form)
-	case features == 2:
+	case 2:
 		failf("a Playground with %s, but these have 2; to classify them, give the labels as a []int", form)
 	default:
 		failf("a Playground with %s, but these have %d; pick with a set's Select, or project with kml.PCA", form, features)
