@@ -59,11 +59,13 @@ func newPlayground(X []kml.Vec, y any) (f Figure) {
 
 func checkPlayable(X []kml.Vec, answers, width int, form string) {
 	if len(X) == 0 || answers != len(X) {
-		failf("Playground has %d points and %d labels or targets; give at least one point, and one for each", len(X), answers)
+		failf("Playground has %d points and %d labels or targets; give at least one point, and one for each",
+			len(X), answers)
 	}
 	if len(X) > play.MostPoints {
 		failf("a Playground takes up to %d points, so that it can follow a drag, but has %d; "+
-			"take some with a set's Sample(%[1]d, seed), or draw them all with Boundary or Regression", play.MostPoints, len(X))
+			"take some with a set's Sample(%[1]d, seed), or draw them all with Boundary or Regression",
+			play.MostPoints, len(X))
 	}
 	_, features := kml.Dense(X).Dims()
 	switch features {
@@ -73,7 +75,8 @@ func checkPlayable(X []kml.Vec, answers, width int, form string) {
 	case 2:
 		failf("a Playground with %s, but these have 2; to classify them, give the labels as a []int", form)
 	default:
-		failf("a Playground with %s, but these have %d; pick with a set's Select, or project with kml.PCA", form, features)
+		failf("a Playground with %s, but these have %d; pick with a set's Select, or project with kml.PCA",
+			form, features)
 	}
 }
 

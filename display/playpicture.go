@@ -15,13 +15,7 @@ func (f Figure) playgroundPicture() Figure {
 		failf("lines, points, bars and annotations cannot be added to a playground")
 	}
 	s := f.playState()
-	var names []string
-	for i, class := range s.Classes {
-		if slices.Contains(s.Labels, i) {
-			names = append(names, class.Name)
-		}
-	}
-
+	names := s.ClassNames()
 	model := s.Fit()
 	plot := playgroundPlot(s, model).Names(names...).Axes(s.Axes[0].Label, s.Axes[1].Label)
 	plot = plot.XRange(s.Axes[0].Min, s.Axes[0].Max).YRange(s.Axes[1].Min, s.Axes[1].Max)
@@ -70,8 +64,8 @@ func playgroundPlot(s play.State, model play.Model) Figure {
 		return plot
 	}
 
-	x := kml.LinSpace(s.Axes[0].Min, s.Axes[0].Max, 300)
-	values := s.Bumps(model, kml.Scalars(x...))
+	x := kml.Column(s.Line(), 0)
+	values := s.Bumps(model)
 	bumps := layer{name: "bumps", style: style{color: hues[1].Fade(0.5)}, draw: func(c *canvas, l layer) {
 		for _, bump := range values {
 			c.stroke(scene.Outline, l.stroke(), c.path(x, bump))

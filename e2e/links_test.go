@@ -42,7 +42,7 @@ func TestTheBooksLinksWorkInLab(t *testing.T) {
 	b.picture("link-figure")
 
 	// The other chapter is not open yet.
-	b.reach(lastLink(`4-rkhs.*moore-aronszajn`))
+	b.reach(lastLink(`4-rkhs.*#cell-id=moore-aronszajn`))
 	b.wait(inView(statement("moore-aronszajn")))
 	b.picture("link-chapter")
 }

@@ -237,8 +237,7 @@ func (a *assignment) findAnswers(e *exercise) {
 // untaggedStub returns the index of a cell of the exercise that calls proof.Todo but lacks its tag, or −1.
 func (a *assignment) untaggedStub(e *exercise) int {
 	for i, c := range a.cells {
-		isStub := c.Type == notebook.CodeCell && strings.Contains(string(c.Source), "proof.Todo")
-		if a.under[i] == e && isStub && i != e.stub {
+		if a.under[i] == e && c.CallsTodo() && i != e.stub {
 			return i
 		}
 	}

@@ -25,7 +25,7 @@ func (b *build) warnOfSlips(s source) {
 		switch {
 		case !isWithheld(c) && looksLikeSolution(c):
 			b.warn(s, i+1, "it looks like a solution, but students get it; if they should not, tag it solution")
-		case isCode && strings.Contains(text, "proof.Todo") && !c.HasTag(notebook.TagExercise):
+		case c.CallsTodo() && !c.HasTag(notebook.TagExercise):
 			b.warn(s, i+1, "it calls proof.Todo, but cannot be marked unless it is tagged exercise")
 		case !isCode && afterStub && c.HasTag(notebook.TagSolution) && strings.Contains(text, "```go") && !isRun:
 			b.warn(s, i+1, "this solution was not checked; to have it run, also tag it run-solution")

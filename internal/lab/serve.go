@@ -75,10 +75,12 @@ func (e *Env) Serve(ctx context.Context, s Server, out io.Writer) error {
 	if err := writeFiles(e.settings(), map[string]string{"config/labconfig/default_setting_overrides.json": defaults}); err != nil {
 		return err
 	}
-	if _, err := e.PlaygroundScript(ctx); ctx.Err() != nil {
+	_, buildErr := e.PlaygroundScript(ctx)
+	if ctx.Err() != nil {
 		return ctx.Err()
-	} else if err != nil {
-		e.say("Playgrounds will be only pictures, because %v", err)
+	}
+	if buildErr != nil {
+		e.say("Playgrounds will be only pictures, because %v", buildErr)
 	}
 	page := "/lab"
 	if s.Open != "" {

@@ -49,6 +49,11 @@ func (nb *Notebook) Solutions() []Solution {
 
 func (c Cell) isExercise() bool { return c.Type == CodeCell && c.HasTag(TagExercise) }
 
+// CallsTodo reports whether the cell is code with a gap for a student to fill.
+func (c Cell) CallsTodo() bool {
+	return c.Type == CodeCell && strings.Contains(string(c.Source), "proof.Todo")
+}
+
 // IsFold reports whether the cell is prose that begins and ends with a details element.
 func (c Cell) IsFold() bool {
 	source := strings.TrimSpace(string(c.Source))

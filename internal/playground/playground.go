@@ -59,7 +59,7 @@ func Build(ctx context.Context, goCommand, root string) ([]byte, error) {
 	worker := read(goRoot, "lib/wasm/wasm_exec.js") + read(root, ownFiles+"worker.js")
 	parts, err := json.Marshal(map[string]any{
 		"wasm":   wasm,
-		"worker": moduleSyntax.ReplaceAllString(worker, ""),
+		"worker": worker,
 		"style":  read(root, ownFiles+"playground.css"),
 	})
 	failures = append(failures, err)

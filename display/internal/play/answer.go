@@ -73,14 +73,10 @@ func (s State) draw(model Model) Drawing {
 
 // Order returns the points by class, or in a regression from left to right.
 func (s State) Order() []int {
-	order := seq.UpTo(len(s.Points))
-	slices.SortStableFunc(order, func(i, j int) int {
-		if s.IsRegression() {
-			return cmp.Compare(s.Points[i][0], s.Points[j][0])
-		}
-		return cmp.Compare(s.Labels[i], s.Labels[j])
-	})
-	return order
+	if s.IsRegression() {
+		return seq.Argsort(kml.Column(s.X(), 0))
+	}
+	return seq.Argsort(s.Labels)
 }
 
 func (s State) matrix() *Matrix {
@@ -94,7 +90,7 @@ func (s State) matrix() *Matrix {
 		m.Cells = binary.LittleEndian.AppendUint32(m.Cells, math.Float32bits(share))
 	}
 
-	m.Eigenvalues = slices.Clone(K.Eigenvalues())
+	m.Eigenvalues = K.Eigenvalues()
 	tolerance := K.Tolerance()
 	rank, negative := 0, 0
 	for i, λ := range m.Eigenvalues {

@@ -2,7 +2,7 @@ package play
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -35,10 +35,8 @@ func (s State) classificationCell() []string {
 // namesCode returns the call that names the classes that have points.
 func (s State) namesCode() string {
 	var names []string
-	for i, class := range s.Classes {
-		if slices.Contains(s.Labels, i) {
-			names = append(names, fmt.Sprintf("%q", class.Name))
-		}
+	for _, name := range s.ClassNames() {
+		names = append(names, strconv.Quote(name))
 	}
 	return ".Names(" + strings.Join(names, ", ") + ")"
 }

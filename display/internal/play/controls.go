@@ -119,10 +119,10 @@ func (s State) Set(name string, value any) (State, error) {
 	if !found {
 		return s, fmt.Errorf("this playground has no setting %q; give one of %q", name, s.SettingNames())
 	}
-	accepted, wanted := c.accept(value)
 	if _, isKernel := value.(kernel); isKernel {
 		return s, errors.New(`a playground takes a kernel by name, as in Set("kernel", "RBF").Set("sigma", 1)`)
 	}
+	accepted, wanted := c.accept(value)
 	if accepted == nil {
 		given := fmt.Sprintf("the %T %.40s", value, fmt.Sprint(value))
 		return s, fmt.Errorf("the playground's %s cannot be %s; give %s", c.Name, given, wanted)

@@ -46,7 +46,8 @@ func TestTwoPointsGiveTheirBisector(t *testing.T) {
 		for _, p := range pointsOn(s, role) {
 			places = append(places, math.Round(100*p[0])/100)
 		}
-		if slices.Sort(places); !slices.Equal(slices.Compact(places), want) {
+		slices.Sort(places)
+		if !slices.Equal(slices.Compact(places), want) {
 			t.Errorf("the %s lies at x₁ = %v, want %v", role, places, want)
 		}
 	}
@@ -65,11 +66,11 @@ func TestTheBumpsSumToTheFit(t *testing.T) {
 		s := set(NewRegression(data.X, data.Y), "learner", learner)
 		model := s.Fit().(Regressor)
 		sum := slices.Repeat([]float64{model.Bias()}, curveSamples)
-		for _, bump := range s.Bumps(model, s.line()) {
+		for _, bump := range s.Bumps(model) {
 			floats.Add(sum, bump)
 			floats.AddConst(-model.Bias(), sum)
 		}
-		if !floats.EqualApprox(sum, model.Predict(s.line()), 1e-8) {
+		if !floats.EqualApprox(sum, model.Predict(s.Line()), 1e-8) {
 			t.Errorf("the bumps of %s do not sum to its fit", learner)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (s State) drawRegression(model Regressor) (d Drawing) {
-	line := s.line()
+	line := s.Line()
 	mean := model.Predict(line)
 	if gp, isGP := model.(*kml.GPModel[kml.Vec]); isGP {
 		variance := gp.Variance(line)
@@ -18,7 +18,7 @@ func (s State) drawRegression(model Regressor) (d Drawing) {
 		d.Facts = []string{"log likelihood " + number(gp.LogLikelihood())}
 	}
 	if s.ShowsBumps() {
-		for i, bump := range s.Bumps(model, line) {
+		for i, bump := range s.Bumps(model) {
 			d.Shapes = append(d.Shapes, newShape("bump", i, s.curve(bump)))
 		}
 		bias := model.Bias()
@@ -30,15 +30,15 @@ func (s State) drawRegression(model Regressor) (d Drawing) {
 	for i, α := range model.Coef() {
 		d.Tips = append(d.Tips, "f(x) + b = "+number(fitted[i])+", α = "+number(α))
 	}
-	rmse := floats.Distance(fitted, s.T(), 2) / math.Sqrt(float64(len(fitted)))
+	rmse := kml.RMSE(s.T(), fitted)
 	d.Facts = append(d.Facts, "‖f‖ = "+number(model.Function().Norm()), "RMSE on the points "+number(rmse))
 	return d
 }
 
-// Bumps returns, for each point xᵢ, the values of b + αᵢk(xᵢ, ·) on the line. Measured from the
+// Bumps returns, for each point xᵢ, the values of b + αᵢk(xᵢ, ·) on [State.Line]. Measured from the
 // bias b, they sum to the fit.
-func (s State) Bumps(model Model, line []kml.Vec) []kml.Vec {
-	bumps := kml.Rows(s.Kernel().Cross(s.X(), line))
+func (s State) Bumps(model Model) []kml.Vec {
+	bumps := kml.Rows(s.Kernel().Cross(s.X(), s.Line()))
 	for i, α := range model.Coef() {
 		floats.Scale(α, bumps[i])
 		floats.AddConst(model.Bias(), bumps[i])

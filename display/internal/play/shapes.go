@@ -42,12 +42,12 @@ func (s State) pointsAt(places []geom.Point) []kml.Vec {
 	return X
 }
 
-// line returns the places at which curves are evaluated, as points of the line.
-func (s State) line() []kml.Vec {
+// Line returns the places at which curves are evaluated, as points of the line.
+func (s State) Line() []kml.Vec {
 	return kml.Scalars(kml.LinSpace(s.Axes[0].Min, s.Axes[0].Max, curveSamples)...)
 }
 
-// curve returns the graph of a function, given its values on [State.line].
+// curve returns the graph of a function, given its values on [State.Line].
 func (s State) curve(values []float64) []geom.Point {
 	path := make([]geom.Point, len(values))
 	for i, v := range values {
@@ -88,7 +88,7 @@ func (s State) Section(i int) (shapes []Shape, key string) {
 	// The peak may lie between the places that are sampled.
 	own := math.Abs(section.Eval(x))
 	if s.IsRegression() {
-		values := section.Values(s.line())
+		values := section.Values(s.Line())
 		size := max(largestMagnitude(values), own)
 		// A kernel has units of its own, so its curve is scaled to a third of the plot's height.
 		middle := s.Axes[1].valueAt(side / 2)

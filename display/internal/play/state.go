@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kernelbook/kernelbook/internal/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -46,13 +47,13 @@ type Axis struct {
 
 func (a Axis) length() float64 { return a.Max - a.Min }
 
-// Aspect is the plot's width over its height.
-const Aspect = 4.0 / 3
+// aspect is the plot's width over its height.
+const aspect = 4.0 / 3
 
 // NewClassification returns the starting state for points of the plane and their labels.
 // If there is only one class, it adds an empty one for the reader to fill.
 func NewClassification(X []kml.Vec, y []int) State {
-	labels := slices.Compact(slices.Sorted(slices.Values(y)))
+	labels := seq.Distinct(y)
 	if len(labels) == 1 && labels[0] == 0 {
 		labels = []int{0, 1}
 	} else if len(labels) == 1 {
@@ -110,7 +111,7 @@ func (a Axis) rounded() Axis {
 // withEqualUnits lengthens one axis so that circles look round, unless that would leave the
 // points in a thin strip.
 func withEqualUnits(x, y Axis) [2]Axis {
-	stretch := Aspect * y.length() / x.length()
+	stretch := aspect * y.length() / x.length()
 	if stretch < 0.25 || stretch > 4 {
 		return [2]Axis{x, y}
 	}
@@ -123,7 +124,7 @@ func withEqualUnits(x, y Axis) [2]Axis {
 
 // HasEqualUnits reports whether a circle looks round on the plot of a classification.
 func (s State) HasEqualUnits() bool {
-	return !s.IsRegression() && math.Abs(s.Axes[0].length()/s.Axes[1].length()-Aspect) < 0.02
+	return !s.IsRegression() && math.Abs(s.Axes[0].length()/s.Axes[1].length()-aspect) < 0.02
 }
 
 // significant rounds v to so many significant digits.
@@ -155,6 +156,14 @@ func (s State) Y() []int {
 		y[i] = s.Classes[class].Label
 	}
 	return y
+}
+
+// ClassNames returns the names of the classes that have points.
+func (s State) ClassNames() (names []string) {
+	for _, class := range seq.Distinct(s.Labels) {
+		names = append(names, s.Classes[class].Name)
+	}
+	return names
 }
 
 // T returns the targets of a regression.

@@ -1,5 +1,3 @@
-// Wasm is the program that a playground runs in the browser. It gives web/worker.js the function
-// kernelbookReply, which is [play.Reply].
 package main
 
 import (

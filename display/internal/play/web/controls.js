@@ -1,4 +1,4 @@
-// The controls: the settings above the plot, and the tools below it.
+// The controls: a bar of settings, and a bar of tools.
 import { addElement } from '../../chart/script/util.js';
 import { addMarker, addShape } from './svg.js';
 
