@@ -7,7 +7,7 @@ package kernelbook
 import (
 	"embed"
 
-	"github.com/kernelbook/kernelbook/internal/source"
+	"github.com/kernelbook/kernelbook/internal/tooling/source"
 )
 
 //go:embed go.mod go.sum LICENSE kml/*.go display proof datasets course vec matrix internal

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/lab"
-	"github.com/kernelbook/kernelbook/internal/launcher/wire"
+	"github.com/kernelbook/kernelbook/internal/tooling/lab"
+	"github.com/kernelbook/kernelbook/internal/tooling/launcher/wire"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

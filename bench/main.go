@@ -29,9 +29,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/parallel"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -17,7 +17,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/gonbout"
+	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
 	"github.com/kernelbook/kernelbook/proof"
 )
 

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/kernelbook/kernelbook/internal/marking"
+	"github.com/kernelbook/kernelbook/internal/tooling/marking"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/kernelbook/kernelbook/internal/libsvm"
+	"github.com/kernelbook/kernelbook/internal/methods/libsvm"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

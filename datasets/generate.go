@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
 
 // Moons returns n points on two interlocking half circles of radius 1: class 0

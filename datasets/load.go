@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/remedy"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kernelbook/kernelbook/internal/remedy"
+	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
 )
 
 // table is the reading of a CSV or TSV file: one pass to survey it, one to convert it.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
 
 // readText returns a file's text as UTF-8, with "\n" for every kind of line end.

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/parallel"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/kernelbook/kernelbook/display/internal/picture"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
-	"github.com/kernelbook/kernelbook/internal/gonbout"
+	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
 )
 
 // Save writes the figure to a .png, .svg, .pdf or .html file, atomically. A slider's

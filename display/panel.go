@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // panel is a plain figure, before its ranges are known.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/chart"
 	"github.com/kernelbook/kernelbook/display/internal/play"
-	"github.com/kernelbook/kernelbook/internal/playground"
+	"github.com/kernelbook/kernelbook/internal/tooling/playground"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/play"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

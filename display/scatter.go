@@ -11,7 +11,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/display/internal/geom"
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/gonbout"
-	"github.com/kernelbook/kernelbook/internal/markup"
+	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
+	"github.com/kernelbook/kernelbook/internal/tooling/markup"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

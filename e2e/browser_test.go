@@ -11,7 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/kernelbook/kernelbook/internal/handouts"
+	"github.com/kernelbook/kernelbook/internal/tooling/handouts"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

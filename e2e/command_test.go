@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

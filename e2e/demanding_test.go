@@ -6,7 +6,7 @@ import (
 	"image"
 	"image/png"
 
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 )
 
 // demandingProse is Markdown as lecturers write it. Each text is a cell.

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/kernelbook/kernelbook/datasets"
-	"github.com/kernelbook/kernelbook/internal/notebook"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

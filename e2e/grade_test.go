@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/launcher/wire"
+	"github.com/kernelbook/kernelbook/internal/tooling/launcher/wire"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

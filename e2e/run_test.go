@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

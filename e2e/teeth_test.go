@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	textbook "github.com/kernelbook/kernelbook/internal/book"
+	textbook "github.com/kernelbook/kernelbook/internal/tooling/book"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

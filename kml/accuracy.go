@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // This file holds the checks that the direct solvers share.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // CrossValidate returns a stratified cross-validation of l, by default in five

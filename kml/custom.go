@@ -4,7 +4,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // Custom returns the kernel that f computes. f is called from several

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -3,7 +3,7 @@ package kml
 import (
 	"fmt"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/origin"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/pairwise"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/pairwise"
 )
 
 // expr is a kernel: a tree whose leaves are the basic kernels.

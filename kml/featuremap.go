@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/parallel"
-	"github.com/kernelbook/kernelbook/internal/seq"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // FeatureMap is an explicit map φ from points to vectors. Methods that return

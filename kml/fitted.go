@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // The kinds of model. Model files hold these names, so they never change.

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 var gpMethod = method{

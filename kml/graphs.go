@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // Graph is an undirected graph with labelled nodes.

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/datasets"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // KLR runs Newton's method in feature space. Each step is solved by conjugate

@@ -3,8 +3,8 @@ package kml
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // space is where KLR looks for each f, in coordinates θ, one row an f.

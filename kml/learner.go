@@ -1,7 +1,7 @@
 package kml
 
 import (
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // Learner is a way to learn labels (Y = int) or targets (Y = float64) for points

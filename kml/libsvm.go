@@ -3,9 +3,9 @@ package kml
 import (
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/libsvm"
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/methods/libsvm"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // ExportLIBSVM writes an SVM in the model format of LIBSVM, for its svm-predict.

@@ -3,7 +3,7 @@ package kml
 import (
 	"math"
 
-	"github.com/kernelbook/kernelbook/internal/libsvm"
+	"github.com/kernelbook/kernelbook/internal/methods/libsvm"
 )
 
 // libsvmForm is a kernel written as a factor times one of LIBSVM's kernels.

@@ -3,10 +3,10 @@ package kml
 import (
 	"math"
 
-	"github.com/kernelbook/kernelbook/internal/bfgs"
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/bfgs"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // Minimize returns the f in the span of the k(·, xᵢ) that minimises

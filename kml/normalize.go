@@ -3,9 +3,9 @@ package kml
 import (
 	"math"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // Normalize returns the kernel k(x, z) / √(k(x, x)·k(z, z)), the cosine in

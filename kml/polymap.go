@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // largestMap is the most features that an explicit polynomial map may have.

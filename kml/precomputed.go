@@ -3,8 +3,8 @@ package kml
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // Index is a row number of a [Precomputed] matrix.

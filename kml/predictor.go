@@ -3,7 +3,7 @@ package kml
 import (
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // shiftedForm is a second way to evaluate a model's terms, for data on which the

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // RBF returns the Gaussian kernel k(x, z) = exp(−‖x − z‖² / 2σ²), for σ > 0.

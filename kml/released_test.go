@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/kernelbook/kernelbook/internal/fixture"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/memo"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/tooling/memo"
 )
 
 // recall runs compute, unless a notebook's store has its result under the key

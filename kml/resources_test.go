@@ -12,8 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/mem"
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

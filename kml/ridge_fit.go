@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/parallel"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 var ridgeMethod = method{

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // sample holds a []T for some T. The work in this package is done by code that

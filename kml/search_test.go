@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kernelbook/kernelbook/datasets"
-	"github.com/kernelbook/kernelbook/internal/memo"
+	"github.com/kernelbook/kernelbook/internal/tooling/memo"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // Eigenvalues returns all the eigenvalues, descending. They are computed once.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/internal/fixture"
-	"github.com/kernelbook/kernelbook/internal/memo"
+	"github.com/kernelbook/kernelbook/internal/tooling/memo"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -3,8 +3,8 @@ package kml
 import (
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/pairwise"
-	"github.com/kernelbook/kernelbook/internal/simd"
+	"github.com/kernelbook/kernelbook/internal/numerics/pairwise"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // widthOf returns the length of X's rows, having checked that they all have it

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/kernelbook/kernelbook/internal/linalg"
-	"github.com/kernelbook/kernelbook/internal/progress"
+	"github.com/kernelbook/kernelbook/internal/methods/progress"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
 // watcher is how a user follows long work and cancels it.

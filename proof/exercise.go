@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/gonbout"
-	"github.com/kernelbook/kernelbook/internal/markup"
+	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
+	"github.com/kernelbook/kernelbook/internal/tooling/markup"
 )
 
 // Exercise is [Check] for a reader's answer. While the answer still calls [Todo] it

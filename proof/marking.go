@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/marking"
+	"github.com/kernelbook/kernelbook/internal/tooling/marking"
 )
 
 // newSource returns the source of a claim's draws. Its seed is fixed, unless an answer is

@@ -20,9 +20,9 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/gonbout"
-	"github.com/kernelbook/kernelbook/internal/markup"
 	"github.com/kernelbook/kernelbook/internal/origin"
+	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
+	"github.com/kernelbook/kernelbook/internal/tooling/markup"
 	"github.com/kernelbook/kernelbook/kml"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/bfgs"
+	"github.com/kernelbook/kernelbook/internal/numerics/bfgs"
 )
 
 // Gradient estimates the gradient of f at x by central differences: entry i is

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/grade"
-	"github.com/kernelbook/kernelbook/internal/lab"
+	"github.com/kernelbook/kernelbook/internal/tooling/grade"
+	"github.com/kernelbook/kernelbook/internal/tooling/lab"
 )
 
 func markCopies(flags *flag.FlagSet) action {

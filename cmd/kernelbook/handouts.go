@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/handouts"
-	"github.com/kernelbook/kernelbook/internal/notebook"
+	"github.com/kernelbook/kernelbook/internal/tooling/handouts"
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 )
 
 const (

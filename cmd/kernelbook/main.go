@@ -21,8 +21,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/kernelbook/kernelbook/internal/lab"
-	"github.com/kernelbook/kernelbook/internal/starter"
+	"github.com/kernelbook/kernelbook/internal/tooling/lab"
+	"github.com/kernelbook/kernelbook/internal/tooling/starter"
 )
 
 type action = func(ctx context.Context, args []string) error

@@ -7,4 +7,4 @@
 //	import _ "github.com/kernelbook/kernelbook/display/progressbar"
 package progressbar
 
-import _ "github.com/kernelbook/kernelbook/internal/gonbout" // installs the bar
+import _ "github.com/kernelbook/kernelbook/internal/tooling/gonbout" // installs the bar

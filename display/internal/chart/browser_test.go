@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/kernelbook/kernelbook/display"
-	"github.com/kernelbook/kernelbook/internal/assets"
-	"github.com/kernelbook/kernelbook/internal/handouts"
+	"github.com/kernelbook/kernelbook/internal/tooling/assets"
+	"github.com/kernelbook/kernelbook/internal/tooling/handouts"
 )
 
 func must(t testing.TB, err error) {

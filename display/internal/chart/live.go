@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/assets"
+	"github.com/kernelbook/kernelbook/internal/tooling/assets"
 )
 
 // Live is a figure for a browser. No panel has a Plot: it has that plot's Image instead.

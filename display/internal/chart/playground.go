@@ -4,8 +4,8 @@ import (
 	"html/template"
 
 	"github.com/kernelbook/kernelbook/display/internal/scene"
-	"github.com/kernelbook/kernelbook/internal/assets"
-	"github.com/kernelbook/kernelbook/internal/playground"
+	"github.com/kernelbook/kernelbook/internal/tooling/assets"
+	"github.com/kernelbook/kernelbook/internal/tooling/playground"
 )
 
 // Playground is what a [Live] figure needs to be a playground. Its one frame is then only its picture.

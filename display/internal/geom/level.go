@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // Grid is a lattice of Cols × Rows nodes that fills Box.

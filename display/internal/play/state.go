@@ -1,6 +1,6 @@
 // Package play is the part of a playground that computes. Given a [State], it fits the model with
 // kml and returns what to draw. The folder wasm compiles it for the browser, the folder web holds
-// the page that shows its answers, and internal/playground joins the two into one script.
+// the page that shows its answers, and internal/tooling/playground joins the two into one script.
 package play
 
 import (
@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kernelbook/kernelbook/internal/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
