@@ -146,7 +146,7 @@ func TestEachMistakeGivesItsMessageAndThenItsLine(t *testing.T) {
 	}
 
 	k.run("error", "%%\nbad.Predict(X)")
-	holds(t, k.run("ok", "%stack"), "goroutine 1", "kml/errors.go", "The error was made here")
+	holds(t, k.run("ok", "%stack"), "goroutine 1", "fail/fail.go", "The error was made here")
 
 	got := k.run("error", "func TestA(t *testing.T) {\n\tpanic(\"no\")\n}\n%test")
 	holds(t, got, "--- FAIL: TestA", "\nno\n  at line 2 of this cell")

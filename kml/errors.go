@@ -1,70 +1,17 @@
 package kml
 
 import (
-	"fmt"
-
+	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
-	"github.com/kernelbook/kernelbook/internal/origin"
 )
 
-// failure is the type of every error that this package panics with, so that
-// they can be told from a panic in a user's function.
-type failure struct {
-	cause error
-	made  origin.Stack
-}
-
-func (f *failure) Error() string { return f.cause.Error() }
-func (f *failure) Unwrap() error { return f.cause }
-
-// Origin makes a failure an origin.Carrier.
-func (f *failure) Origin() origin.Stack { return f.made }
-
-// ExpectedPanic makes a failure a parallel.Expected.
-func (f *failure) ExpectedPanic() {}
-
-// errorf returns an error of this package. It understands %w.
-func errorf(format string, args ...any) error {
-	return newFailure(fmt.Errorf("kml: "+format, args...))
-}
-
-// newFailure returns a failure that was made where its cause was, or else here.
-func newFailure(cause error) *failure {
-	return &failure{cause: cause, made: origin.Of(cause)}
-}
-
-// failf abandons the current step. Steps that return a kml value turn the
-// panic into that value's Err.
-func failf(format string, args ...any) { raise(errorf(format, args...)) }
-
-// raise abandons the current step if err is not nil.
-func raise(err error) {
-	if err == nil {
-		return
-	}
-	f := newFailure(err)
-	origin.Announce(f)
-	panic(f)
-}
+func errorf(format string, args ...any) error { return fail.Errorf(format, args...) }
+func failf(format string, args ...any)        { fail.Now(format, args...) }
+func raise(err error)                         { fail.If(err) }
 
 // Try calls f and returns the error that this package panicked with, if it did.
 // Any other panic, such as one in a [Custom] kernel, passes through.
-func Try(f func()) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *failure:
-			err = r
-			if r.made == nil { // it may come from a helper goroutine
-				err = newFailure(r.cause)
-			}
-		default:
-			panic(r)
-		}
-	}()
-	f()
-	return nil
-}
+func Try(f func()) error { return fail.Try(f) }
 
 // Must returns v, or panics with err if that is not nil. It suits a cell:
 //

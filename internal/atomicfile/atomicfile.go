@@ -3,11 +3,13 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -15,28 +17,35 @@ import (
 // permissions, follows a symbolic link, and refuses a read-only file. A device
 // or a pipe is written to in place.
 func Write(path string, data []byte) error {
+	return named(path, write(path, data))
+}
+
+func write(path string, data []byte) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return named(path, err)
+		return err
 	case !old.Mode().IsRegular():
-		return named(path, os.WriteFile(path, data, 0o666))
+		return os.WriteFile(path, data, 0o666)
 	default:
+		// A rename would replace even a read-only file, so ask for leave to write.
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
-			return named(path, err)
+			return err
 		}
 		_ = f.Close() // nothing was written
 	}
-	return named(path, publish(resolve(path), data, old, os.Rename))
+	path = resolve(path)
+	defer removeLeftovers(path)
+	return replace(path, data)
 }
 
 // Create makes a new file at path. If anything is there already, the error
 // is fs.ErrExist.
 func Create(path string, data []byte) error {
-	return named(path, publish(path, data, nil, func(temp, path string) error {
-		err := os.Link(temp, path)
+	return named(path, stage(path, data, func(staged string) error {
+		err := os.Link(staged, path)
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}
@@ -45,58 +54,66 @@ func Create(path string, data []byte) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(f.Close(), os.Rename(temp, path))
+		return errors.Join(f.Close(), os.Rename(staged, path))
 	}))
 }
 
-const tempPrefix = ".kernelbook-tmp-"
+// stagedPrefix starts the name of a file that stage writes.
+const stagedPrefix = ".kernelbook-tmp-"
 
-// publish writes data beside path, and has place put it there.
-func publish(path string, data []byte, old fs.FileInfo, place func(temp, path string) error) error {
+// stage writes data to a new file beside path, with path's permissions if it exists,
+// and calls publish with that file's name. It serves where renameio does not.
+func stage(path string, data []byte, publish func(staged string) error) error {
 	dir, _ := filepath.Split(path)
-	temp := dir + tempPrefix + rand.Text()
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := os.OpenFile(dir+stagedPrefix+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temp) }() // gone already after a rename
-	if old != nil {
+	defer func() { _ = os.Remove(f.Name()) }() // gone already after a rename
+	old, err := os.Stat(path)
+	if err == nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	if _, err = f.Write(data); err == nil {
-		err = f.Sync()
-	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
+	_, err = f.Write(data)
+	err = cmp.Or(err, f.Sync(), f.Close())
 	if err != nil {
 		return err
 	}
-	if err := place(temp, path); err != nil {
-		return err
-	}
-	settle(dir + ".")
-	return nil
+	return publish(f.Name())
 }
 
-// settle makes the new name durable, where the system can, and removes what
-// killed writers left in the folder more than an hour ago.
-func settle(dir string) {
-	d, err := os.Open(dir)
+// stageAndRename is replace without renameio.
+func stageAndRename(path string, data []byte) error {
+	return stage(path, data, func(staged string) error { return os.Rename(staged, path) })
+}
+
+// removeLeftovers removes the temporary files that killed writers left beside path
+// more than an hour ago.
+func removeLeftovers(path string) {
+	dir, name := filepath.Split(path)
+	folder, err := os.Open(dir + ".")
 	if err != nil {
 		return
 	}
-	defer func() { _ = d.Close() }()
-	_ = d.Sync()
-	entries, _ := d.ReadDir(1000) // a huge folder is not worth a full search
+	defer func() { _ = folder.Close() }()
+	entries, _ := folder.ReadDir(1000) // a huge folder is not worth a full search
 	for _, entry := range entries {
-		if ours, _ := filepath.Match(tempPrefix+"*", entry.Name()); !ours {
+		if !isTemporary(entry.Name(), name) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		info, err := entry.Info()
+		if err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(dir + entry.Name())
 		}
 	}
+}
+
+// isTemporary reports whether a name is one that stage chooses, or that renameio
+// chooses for the file target: a dot, that name, and a random 63-bit number.
+func isTemporary(name, target string) bool {
+	digits, found := strings.CutPrefix(name, "."+target)
+	fromRenameio := found && len(digits) >= 15 && strings.Trim(digits, "0123456789") == ""
+	return fromRenameio || strings.HasPrefix(name, stagedPrefix)
 }
 
 // resolve follows symbolic links, even to a file that does not exist yet.

@@ -72,10 +72,20 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 
 func TestOldLitterIsSwept(t *testing.T) {
 	dir := t.TempDir()
-	stale, file := filepath.Join(dir, tempPrefix+"stale"), filepath.Join(dir, "file")
+	stale, file := filepath.Join(dir, stagedPrefix+"stale"), filepath.Join(dir, "file")
 	must(t, os.WriteFile(stale, nil, 0o600))
-	must(t, os.WriteFile(filepath.Join(dir, tempPrefix+"busy"), nil, 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, stagedPrefix+"busy"), nil, 0o600))
 	must(t, os.Chtimes(stale, time.Time{}, time.Now().Add(-2*time.Hour)))
+	for _, name := range []string{".file5577006791947779410", ".file2"} { // renameio's, and the user's
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
+		must(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-2*time.Hour)))
+	}
 	must(t, Write(file, []byte("new")))
-	holds(t, file, "new", 2)
+	holds(t, file, "new", 3)
+}
+
+func TestTheLongestNameIsWritten(t *testing.T) {
+	file := filepath.Join(t.TempDir(), strings.Repeat("n", 255))
+	must(t, Write(file, []byte("long")))
+	holds(t, file, "long", 1)
 }

@@ -18,6 +18,7 @@ var ErrNotPositiveDefinite = errors.New("the matrix is not positive definite")
 // Cholesky replaces a by the lower-triangular L with LLᵀ = a, one block of
 // columns at a time. After an error, a holds nothing of use.
 func Cholesky(a *Sym, poll Poll) error {
+	defer parallel.KeepAwake()()
 	const half = Stripe / 2 // the rows of a task
 	buffer := mem.Floats(Stripe * a.N)
 	for b := range a.Stripes() {
@@ -183,6 +184,7 @@ type Pivoted struct {
 // and a way to fetch a row, taking the largest remaining diagonal entry each
 // time. It stops at the given rank, or when no entry is above floor.
 func PivotedCholesky(diagonal []float64, fetch func(dst []float64, i int), rank int, floor float64, poll Poll) Pivoted {
+	defer parallel.KeepAwake()()
 	const chunk = 512
 	n := len(diagonal)
 	rank = min(rank, n)
@@ -226,4 +228,13 @@ func (p Pivoted) Triangle() *Sym {
 		}
 	}
 	return L
+}
+
+// Root is PivotedCholesky of a whole matrix. It stops once what is left is the given
+// share of the largest entry.
+func (s *Sym) Root(share float64, poll Poll) Pivoted {
+	D := s.Dense()
+	diagonal := s.Diagonal()
+	fetch := func(dst []float64, i int) { copy(dst, Row(D, i)) }
+	return PivotedCholesky(diagonal, fetch, s.N, max(0, share*floats.Max(diagonal)), poll)
 }

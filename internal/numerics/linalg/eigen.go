@@ -59,6 +59,7 @@ func inRange(a *Sym) (scaled *Sym, scale float64) {
 
 // Eigenvalues returns a's eigenvalues, descending. Its entries are finite.
 func Eigenvalues(a *Sym, poll Poll) []float64 {
+	defer parallel.KeepAwake()()
 	A, scale := inRange(a)
 	values, beside := narrow(A, within(poll, 0, 0.8)).chase(a.N, within(poll, 0.8, 0.9))
 	if !(gonum.Implementation{}).Dsterf(a.N, values, beside) {
@@ -71,6 +72,7 @@ func Eigenvalues(a *Sym, poll Poll) []float64 {
 
 // Eigen returns a's eigenvalues, descending, and unit eigenvectors as rows.
 func Eigen(a *Sym, poll Poll) (values []float64, vectors Matrix) {
+	defer parallel.KeepAwake()()
 	n := a.N
 	t := tridiagonalize(a, within(poll, 0, 0.1))
 	Z := NewMatrix(n, n)

@@ -20,6 +20,7 @@ var ErrNoConvergence = errors.New("the eigenvectors did not converge")
 // from the best vectors so far. A block has at least k vectors, so repeated
 // eigenvalues are found. Residuals end below 1e-10 of the matrix's norm.
 func TopEigen(n, k int, mul func(B Matrix) Matrix, poll Poll) (values []float64, vectors Matrix, err error) {
+	defer parallel.KeepAwake()()
 	const tolerance, restarts = 1e-10, 500
 	width := min(n, blocks(k, simd.Bundle)*simd.Bundle)
 	room := min(n, max(6*width, 160))

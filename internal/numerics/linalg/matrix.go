@@ -5,6 +5,7 @@ package linalg
 
 import (
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
@@ -55,3 +56,18 @@ func within(poll Poll, from, to float64) Poll {
 
 // blocks returns the number of blocks of the given size that cover n.
 func blocks(n, size int) int { return (n + size - 1) / size }
+
+// AsColumn returns x as a matrix of one column, sharing its storage.
+func AsColumn(x []float64) Matrix { return Matrix{Rows: len(x), Cols: 1, Stride: 1, Data: x} }
+
+// Columns returns a copy of each column of m.
+func Columns(m Matrix) [][]float64 { return Rows(Transpose(m)) }
+
+// Dense returns m as a gonum matrix that shares its storage. It is empty if m is.
+func Dense(m Matrix) *mat.Dense {
+	d := new(mat.Dense)
+	if m.Rows > 0 && m.Cols > 0 {
+		d.SetRawMatrix(m)
+	}
+	return d
+}

@@ -148,3 +148,10 @@ func (s *Sym) AddOuter(α float64, A Matrix, poll Poll) {
 }
 
 func square(v float64) float64 { return v * v }
+
+// Outer returns AAᵀ.
+func Outer(A Matrix, poll Poll) *Sym {
+	S := NewSym(A.Rows)
+	S.AddOuter(1, A, poll)
+	return S
+}

@@ -153,3 +153,19 @@ func (s *Sym) eachStripe(task func(b int)) {
 	n := s.Stripes()
 	parallel.ForSized(n, 32*s.N*s.N, func(i int) { task(n - 1 - i) })
 }
+
+// RowMeans returns the mean of each row of the symmetric matrix.
+func (s *Sym) RowMeans() []float64 {
+	means := make([]float64, s.N)
+	s.MulVec(means, slices.Repeat([]float64{1 / float64(s.N)}, s.N))
+	return means
+}
+
+// ScaledBy returns the matrix of rᵢ·s[i, j]·rⱼ.
+func (s *Sym) ScaledBy(r []float64) *Sym {
+	return s.Map(func(i int, dst, row []float64) {
+		for j, v := range row {
+			dst[j] = r[i] * v * r[j]
+		}
+	})
+}

@@ -6,10 +6,23 @@ import (
 	"time"
 )
 
-// Waking a sleeping core takes longer than many of our steps do, so a goroutine
-// that has helped stays awake for a moment in case there is more.
+// Waking a sleeping core takes longer than many of a solver's steps do. So while a
+// solver runs, a goroutine that has helped spins for a moment in case there is more
+// work. At other times it ends at once, and a single prediction burns no spare CPU.
 
 const patience = 300 * time.Microsecond
+
+// solvers counts the calls of KeepAwake that have not been released.
+var solvers atomic.Int32
+
+// KeepAwake lets helpers spin between jobs until release is called. A solver whose
+// loop makes many short parallel steps starts with
+//
+//	defer parallel.KeepAwake()()
+func KeepAwake() (release func()) {
+	solvers.Add(1)
+	return func() { solvers.Add(-1) }
+}
 
 var (
 	idle   atomic.Int32 // helpers that are awake and have not been promised work
@@ -53,9 +66,10 @@ func linger() (work func()) {
 	return <-offers // it has been promised
 }
 
-// spin waits for done until patience runs out, and lets other goroutines run meanwhile.
+// spin waits for done while a solver runs, until patience runs out. It lets other
+// goroutines run meanwhile.
 func spin(done func() bool) {
-	for since := time.Now(); time.Since(since) < patience; runtime.Gosched() {
+	for since := time.Now(); solvers.Load() > 0 && time.Since(since) < patience; runtime.Gosched() {
 		for range 256 {
 			if done() {
 				return

@@ -45,3 +45,36 @@ func Without(values, excluded []int) []int {
 		return found
 	})
 }
+
+// Evenly returns up to most of the numbers below n, evenly spaced from 0 on.
+func Evenly(n, most int) []int {
+	out := make([]int, min(n, most))
+	for k := range out {
+		out[k] = k * n / len(out)
+	}
+	return out
+}
+
+// Where returns the numbers below n for which keep is true, ascending.
+func Where(n int, keep func(i int) bool) []int {
+	return slices.DeleteFunc(UpTo(n), func(i int) bool { return !keep(i) })
+}
+
+// Members lists the places that belong to each of n groups, given the group of each place.
+func Members(group []int, n int) [][]int {
+	members := make([][]int, n)
+	for i, g := range group {
+		members[g] = append(members[g], i)
+	}
+	return members
+}
+
+// Classify returns the distinct labels, ascending, and each label's place among them.
+func Classify(labels []int) (classes, class []int) {
+	classes = Distinct(labels)
+	class = make([]int, len(labels))
+	for i, label := range labels {
+		class[i], _ = slices.BinarySearch(classes, label)
+	}
+	return classes, class
+}

@@ -25,6 +25,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
@@ -137,6 +138,7 @@ type run struct {
 
 // Solve minimises p. It does not change p's slices.
 func (s *Solver) Solve(p Problem) Solution {
+	defer parallel.KeepAwake()()
 	n := len(s.rows.points)
 	if p.MaxIterations == 0 {
 		p.MaxIterations = 10_000_000 + 1000*n
