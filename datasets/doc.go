@@ -5,4 +5,5 @@
 // All of them give a [Set], whose X and Y go straight into package kml.
 // Reading and writing files returns errors; any other misuse, such as asking
 // for a feature that is not there, panics with a message that says what to do.
+// kml.Try turns such a panic into an error.
 package datasets

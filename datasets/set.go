@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
@@ -269,4 +270,5 @@ func newRand(seed int64) *rand.Rand {
 	return rand.New(rand.NewChaCha8(key))
 }
 
-func failf(format string, args ...any) { panic(fmt.Errorf("datasets: "+format, args...)) }
+// failf panics with an error that kml.Try returns.
+func failf(format string, args ...any) { fail.If(fmt.Errorf("datasets: "+format, args...)) }

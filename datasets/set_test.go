@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/kml"
 )
 
 func equal(t *testing.T, what string, got, want any) {
@@ -90,14 +91,10 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 		"n = -1":                func() { Moons(-1, 0, 1) },
 		"centres of one length": func() { Blobs(4, 1, 1, []float64{1}, []float64{1, 2}) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %s, want a panic with %q", got, want)
-				}
-			}()
-			f()
-		}()
+		got := fmt.Sprint(kml.Try(f))
+		if !strings.HasPrefix(got, "datasets: ") || !strings.Contains(got, want) {
+			t.Errorf("kml.Try returned %s, want an error of package datasets with %q", got, want)
+		}
 	}
 }
 

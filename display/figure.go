@@ -14,8 +14,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kernelbook/kernelbook/internal/origin"
-	"github.com/kernelbook/kernelbook/kml"
+	"github.com/kernelbook/kernelbook/internal/fail"
 )
 
 // Figure is a description of a figure. Its methods return changed copies. Models
@@ -34,37 +33,13 @@ type Figure struct {
 	step       *step
 }
 
-// fault is an error in what a figure was given.
-type fault struct {
-	error
-	made origin.Stack
-}
-
-func (f *fault) Unwrap() error        { return f.error }
-func (f *fault) Origin() origin.Stack { return f.made }
-
-// raise abandons the current step with err, which try then returns.
-func raise(err error) {
-	f := &fault{error: err, made: origin.Of(err)}
-	origin.Announce(f)
-	panic(f)
-}
+// raise abandons the current step with err, which try or kml.Try then returns.
+func raise(err error) { fail.If(err) }
 
 func failf(format string, args ...any) { raise(fmt.Errorf("display: "+format, args...)) }
 
-// try returns the error that this package or kml panicked with.
-func try(f func()) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *fault:
-			err = r
-		default:
-			panic(r)
-		}
-	}()
-	return kml.Try(f)
-}
+// try calls f, and returns the error that any package of the library panicked with.
+func try(f func()) error { return fail.Try(f) }
 
 // newFigure runs prepare at once, to check and copy the data.
 func newFigure(prepare func() func(look) panel) (f Figure) {

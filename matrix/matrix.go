@@ -4,7 +4,8 @@
 //
 // It takes any of gonum's matrices, a kml.Gram among them, and vectors as []float64. Every
 // function returns a new value, and leaves its arguments alone. Shapes that do not fit cause a
-// panic. The transpose is A.T(), an entry is A.At(i, j), and mat.Trace gives the trace.
+// panic, which kml.Try turns into an error. The transpose is A.T(), an entry is A.At(i, j),
+// and mat.Trace gives the trace.
 package matrix
 
 import (
@@ -12,9 +13,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/kernelbook/kernelbook/internal/fail"
 )
 
-func failf(format string, args ...any) { panic(fmt.Errorf("matrix: "+format, args...)) }
+// failf panics with an error that kml.Try returns.
+func failf(format string, args ...any) { fail.If(fmt.Errorf("matrix: "+format, args...)) }
 
 func shape(A mat.Matrix) string {
 	rows, columns := A.Dims()

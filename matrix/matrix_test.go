@@ -55,12 +55,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"cannot be 0 × 0":         func() { matrix.Identity(0) },
 	} {
 		t.Run(want, func(t *testing.T) {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("the panic is %q", got)
-				}
-			}()
-			mistake()
+			got := fmt.Sprint(kml.Try(mistake))
+			if !strings.HasPrefix(got, "matrix: ") || !strings.Contains(got, want) {
+				t.Errorf("kml.Try returned %q", got)
+			}
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package vec
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -28,7 +27,7 @@ func Gradient(f func(x []float64) float64, x []float64) []float64 {
 // It panics if f is not finite at the start, falls without end, or has not settled in 10,000 steps.
 func Minimize(f func(x []float64) float64, start []float64) []float64 {
 	if value := f(slices.Clone(start)); math.IsNaN(value) || math.IsInf(value, 0) {
-		panic(errors.New("vec: Minimize starts where the function is not finite; give another start"))
+		failf("Minimize starts where the function is not finite; give another start")
 	}
 	withGradient := func(gradient, x []float64) float64 {
 		copy(gradient, Gradient(f, x))
@@ -37,9 +36,9 @@ func Minimize(f func(x []float64) float64, start []float64) []float64 {
 	result := bfgs.Minimize(slices.Clone(start), withGradient, 10_000, 1e-14)
 	switch {
 	case result.Unbounded:
-		panic(errors.New("vec: Minimize finds that the function falls without end; check its signs, or add a penalty"))
+		failf("Minimize finds that the function falls without end; check its signs, or add a penalty")
 	case !result.Converged:
-		panic(errors.New("vec: Minimize has not settled; give a smoother function, or a start nearer its minimum"))
+		failf("Minimize has not settled; give a smoother function, or a start nearer its minimum")
 	}
 	return result.X
 }

@@ -3,29 +3,33 @@
 //	w = vec.Add(w, vec.Scale(y, x)) // w + y·x
 //
 // A vector is a []float64, which is also what kml.Vec names. Every function returns a new
-// vector, and leaves its arguments alone. Vectors of different lengths cause a panic.
-// For inner loops that must not allocate, use gonum's package floats.
+// vector, and leaves its arguments alone. Vectors of different lengths cause a panic,
+// which kml.Try turns into an error. For inner loops that must not allocate,
+// use gonum's package floats.
 package vec
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/kernelbook/kernelbook/internal/fail"
 )
+
+// failf panics with an error that kml.Try returns.
+func failf(format string, args ...any) { fail.If(fmt.Errorf("vec: "+format, args...)) }
 
 func requireSameLength(function string, a, b []float64) {
 	if len(a) != len(b) {
-		panic(fmt.Errorf("vec: %s has vectors of %d and of %d entries; give them the same length",
-			function, len(a), len(b)))
+		failf("%s has vectors of %d and of %d entries; give them the same length", function, len(a), len(b))
 	}
 }
 
 // Build returns the vector of n entries whose entry i is entry(i).
 func Build(n int, entry func(i int) float64) []float64 {
 	if n < 0 {
-		panic(fmt.Errorf("vec: a vector cannot have %d entries; give 0 or more", n))
+		failf("a vector cannot have %d entries; give 0 or more", n)
 	}
 	v := make([]float64, n)
 	for i := range v {
@@ -88,7 +92,7 @@ func Sum(a []float64) float64 { return floats.Sum(a) }
 // Mean returns the average of the entries. It panics if there are none.
 func Mean(a []float64) float64 {
 	if len(a) == 0 {
-		panic(errors.New("vec: Mean needs at least one entry"))
+		failf("Mean needs at least one entry")
 	}
 	return Sum(a) / float64(len(a))
 }
@@ -96,8 +100,8 @@ func Mean(a []float64) float64 {
 // Combine returns the linear combination Σ cᵢxᵢ of the vectors in X. It panics if there are none.
 func Combine(c []float64, X [][]float64) []float64 {
 	if len(X) == 0 || len(c) != len(X) {
-		panic(fmt.Errorf("vec: Combine has %d coefficients for %d vectors; "+
-			"give at least one vector, and a coefficient for each", len(c), len(X)))
+		failf("Combine has %d coefficients for %d vectors; "+
+			"give at least one vector, and a coefficient for each", len(c), len(X))
 	}
 	sum := make([]float64, len(X[0]))
 	for i, x := range X {
@@ -112,7 +116,7 @@ func Combine(c []float64, X [][]float64) []float64 {
 func SignPatterns(n int) [][]float64 {
 	const most = 20
 	if n < 0 || n > most {
-		panic(fmt.Errorf("vec: SignPatterns has the length %d; give from 0 to %d", n, most))
+		failf("SignPatterns has the length %d; give from 0 to %d", n, most)
 	}
 	patterns := [][]float64{{}}
 	for range n {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kernelbook/kernelbook/kml"
 	"github.com/kernelbook/kernelbook/vec"
 )
 
@@ -56,12 +57,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"not finite":                        func() { vec.Minimize(vec.Sum, []float64{math.NaN()}) },
 	} {
 		t.Run(want, func(t *testing.T) {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("the panic is %q", got)
-				}
-			}()
-			mistake()
+			got := fmt.Sprint(kml.Try(mistake))
+			if !strings.HasPrefix(got, "vec: ") || !strings.Contains(got, want) {
+				t.Errorf("kml.Try returned %q", got)
+			}
 		})
 	}
 }
