@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,134 +12,219 @@ import (
 
 // This file settles which of a table's columns are read.
 
-// find returns the places of columns that a user named.
-func (t *table) find(wanted ...any) (places []int, err error) {
-	index := indexOf(t.names)
-	for _, w := range wanted {
-		at, known := -1, false
-		switch w := w.(type) {
-		case int:
-			if at = w; w < 0 {
-				at += len(t.names)
-			}
-		case string:
-			if at, known = index[w]; !known {
-				at = slices.IndexFunc(t.names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(w)) })
-			}
+// findColumn returns the index of a column that a user gave by its name or its number.
+func (t *table) findColumn(wanted any) (int, error) {
+	at := -1
+	switch wanted := wanted.(type) {
+	case int:
+		at = wanted
+		if wanted < 0 {
+			at += len(t.names)
 		}
-		if at < 0 || at >= len(t.names) {
-			return nil, fmt.Errorf("there is no column %#v; give a number from 0 to %d or one of %s", w, len(t.names)-1, listed(t.names))
-		}
-		places = append(places, at)
+	case string:
+		at = t.columnNamed(wanted)
 	}
-	return places, nil
+	if at < 0 || at >= len(t.names) {
+		return 0, fmt.Errorf("there is no column %#v; give a number from 0 to %d or one of %s",
+			wanted, len(t.names)-1, quoteList(t.names))
+	}
+	return at, nil
 }
 
-// choose settles which columns are the label and the features.
-func (t *table) choose() error {
-	var like schema
-	if t.like != nil && t.like.schema != nil {
-		like = *t.like.schema
-	} else if t.like != nil && t.header != nil {
-		like.hadHeader = true
-		for _, name := range t.like.features {
-			like.columns = append(like.columns, column{name: name})
-		}
+// columnNamed returns the index of the named column, or −1. If no name is an exact match,
+// it ignores case and any spaces round the name.
+func (t *table) columnNamed(name string) int {
+	at, known := t.nameIndex[name]
+	if known {
+		return at
 	}
-	byName, label := like.hadHeader && t.header != nil, t.label
-	if label == nil && byName && like.label != "" && t.labelled {
-		label = like.label
-	} else if label == nil && t.labelled {
-		label = -1
-	}
-	if label != nil {
-		at, err := t.find(label)
+	name = strings.TrimSpace(name)
+	return slices.IndexFunc(t.names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// findColumns is findColumn for a list.
+func (t *table) findColumns(wanted []any) ([]int, error) {
+	var indices []int
+	for _, w := range wanted {
+		at, err := t.findColumn(w)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if t.labelAt = at[0]; t.header != nil && t.labelled {
-			t.content.label = t.names[t.labelAt]
-		}
+		indices = append(indices, at)
 	}
-	if like.columns != nil {
-		return t.follow(like, byName)
+	return indices, nil
+}
+
+// chooseColumns settles which columns are the label and the features.
+func (t *table) chooseColumns() error {
+	training := t.trainingSchema()
+	byName := training.hadHeader && t.header != nil
+	defaultLabel := any(-1)
+	if byName && training.label != "" {
+		defaultLabel = training.label
 	}
-	chosen, err1 := t.find(t.columns...)
-	ignored, err2 := t.find(t.ignore...)
-	hot, err3 := t.find(t.oneHot...)
-	if err := cmp.Or(err1, err2, err3); err != nil {
+	err := t.chooseLabel(defaultLabel)
+	if err != nil {
 		return err
 	}
-	if slices.Contains(chosen, t.labelAt) || slices.Contains(hot, t.labelAt) {
-		return fmt.Errorf("the column %q is the label, so it cannot be a feature; name another with Label", t.names[t.labelAt])
+	if training.columns != nil {
+		return t.matchFeatures(training.columns, byName)
+	}
+	return t.chooseFeatures()
+}
+
+// trainingSchema returns the schema of the set that Like was given, or else the zero schema.
+// A set that was not read from a file has none, so its features' names stand for its columns.
+func (t *table) trainingSchema() schema {
+	if known := t.like.fileSchema(); known != nil {
+		return *known
+	}
+	if t.like == nil || t.header == nil {
+		return schema{}
+	}
+	s := schema{hadHeader: true}
+	for _, name := range t.like.features {
+		s.columns = append(s.columns, column{name: name})
+	}
+	return s
+}
+
+// chooseLabel finds the label's column. If an unlabelled set is read with the option Label,
+// that column is found too, so that it is left out of the features.
+func (t *table) chooseLabel(defaultLabel any) error {
+	label := t.label
+	if label == nil && t.labelled {
+		label = defaultLabel
+	}
+	if label == nil {
+		return nil
+	}
+	at, err := t.findColumn(label)
+	if err != nil {
+		return err
+	}
+	t.labelAt = at
+	if t.header != nil && t.labelled {
+		t.content.label = t.names[at]
+	}
+	return nil
+}
+
+// chooseFeatures follows the options Columns, Ignore and OneHot.
+func (t *table) chooseFeatures() error {
+	chosen, err := t.findColumns(t.columns)
+	if err != nil {
+		return err
+	}
+	ignored, err := t.findColumns(t.ignore)
+	if err != nil {
+		return err
+	}
+	oneHot, err := t.findColumns(t.oneHot)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(chosen, t.labelAt) || slices.Contains(oneHot, t.labelAt) {
+		return fmt.Errorf("the column %q is the label, so it cannot be a feature; name another with Label",
+			t.names[t.labelAt])
 	}
 	if chosen == nil {
-		chosen, ignored = seq.UpTo(len(t.names)), append(ignored, t.rowNames()...)
+		chosen = seq.UpTo(len(t.names))
+		ignored = append(ignored, t.rowNameColumns()...)
 	}
+
 	for _, at := range chosen {
 		if at == t.labelAt || slices.Contains(ignored, at) {
 			continue
 		}
-		c := column{name: t.names[at], at: at, filler: t.filler}
-		if slices.Contains(hot, at) {
-			c.categories = []string{}
+		c := column{name: t.names[at], at: at, fillValue: t.fillValue}
+		if slices.Contains(oneHot, at) {
+			c.categories = []string{} // survey finds them
 		}
-		if t.label == nil && t.labelled && slices.Contains([]string{"label", "class", "target"}, strings.ToLower(c.name)) {
-			t.content.notes = append(t.content.notes, fmt.Sprintf("The last column was taken as the label; for the column %q, use Label(%[1]q).", c.name))
+		if t.label == nil && t.labelled && isLabelName(c.name) {
+			t.content.notef("The last column was taken as the label; for the column %q, use Label(%[1]q).", c.name)
 		}
 		t.content.columns = append(t.content.columns, c)
 	}
-	switch n := len(t.content.columns); {
-	case n == 0:
-		return errors.New("no column is left for features; check the Separator, or use LoadUnlabeled for a file without labels")
-	case t.text && n > 1:
-		return fmt.Errorf("LoadText reads one column of text, but there are %d; choose it with Columns from %s", n, listed(t.names))
+
+	n := len(t.content.columns)
+	if n == 0 {
+		return errors.New("no column is left for features; " +
+			"check the Separator, or use LoadUnlabeled for a file without labels")
+	}
+	if t.textPoints && n > 1 {
+		return fmt.Errorf("LoadText reads one column of text, but there are %d; choose it with Columns from %s",
+			n, quoteList(t.names))
 	}
 	return nil
 }
 
-// follow takes the training set's columns.
-func (t *table) follow(like schema, byName bool) error {
-	for _, c := range like.columns {
+// isLabelName reports whether a column's name suggests that it holds the labels.
+func isLabelName(name string) bool {
+	return slices.Contains([]string{"label", "class", "target"}, strings.ToLower(name))
+}
+
+// matchFeatures finds the training set's columns in this table, by name or by position.
+func (t *table) matchFeatures(training []column, byName bool) error {
+	for _, c := range training {
 		var wanted any = c.at
 		if byName {
 			wanted = c.name
 		}
-		at, err := t.find(wanted)
-		if err != nil || at[0] == t.labelAt {
-			return fmt.Errorf("the training set's column %q is missing; this file has %s. If it has no labels, use LoadUnlabeled", c.name, listed(t.names))
+		at, err := t.findColumn(wanted)
+		if err != nil || at == t.labelAt {
+			return fmt.Errorf("the training set's column %q is missing; this file has %s. "+
+				"If it has no labels, use LoadUnlabeled", c.name, quoteList(t.names))
 		}
-		if c.at = at[0]; !t.fillMean {
-			c.filler = t.filler
+		c.at = at
+		if !t.fillMean { // otherwise keep the training set's mean
+			c.fillValue = t.fillValue
 		}
 		t.content.columns = append(t.content.columns, c)
 	}
 	return nil
 }
 
-// rowNames returns the leading columns that are empty, or have no name and only
+// rowNameColumns returns the leading columns that are empty, or have no name and only
 // number the rows, as pandas and R write them.
-func (t *table) rowNames() (places []int) {
+func (t *table) rowNameColumns() (indices []int) {
 	for at := range t.names {
-		if at == t.labelAt || t.header != nil && !isEmpty(t.header[at]) && t.names[at] != "Unnamed: 0" {
+		named := t.header != nil && !isEmpty(t.header[at]) && t.names[at] != "Unnamed: 0"
+		if named || at == t.labelAt {
 			break
 		}
-		seen, empty, distinct := map[string]bool{}, true, t.header != nil
-		err := t.each(func(r record) error {
-			c := r.cells[at]
-			empty, distinct = empty && isEmpty(c), distinct && !seen[c.text] && !strings.ContainsAny(c.text, ".,")
-			if seen[c.text] = true; !empty && !distinct {
-				return io.EOF
-			}
-			return nil
-		})
-		if err != nil { // survey reports any fault in the file
-			break
+		empty, rowNames := t.inspectUnnamed(at)
+		if empty {
+			indices = append(indices, at)
+			continue
 		}
-		if places = append(places, at); !empty {
-			t.content.notes = append(t.content.notes, "Left out a first column that has no name and only numbers the rows.")
-			break
+		if rowNames {
+			indices = append(indices, at)
+			t.content.notef("Left out a first column that has no name and only numbers the rows.")
 		}
+		break
 	}
-	return places
+	return indices
+}
+
+// inspectUnnamed reports whether a column is empty, and whether it could hold row names: the
+// table has a header, and the column's values are distinct and have no decimal mark.
+func (t *table) inspectUnnamed(at int) (empty, rowNames bool) {
+	empty = true
+	rowNames = t.header != nil
+	seen := map[string]bool{}
+	err := t.eachRow(func(r record) error {
+		c := r.cells[at]
+		empty = empty && isEmpty(c)
+		rowNames = rowNames && !seen[c.text] && !strings.ContainsAny(c.text, ".,")
+		seen[c.text] = true
+		if !empty && !rowNames {
+			return io.EOF // there is no need to read on
+		}
+		return nil
+	})
+	if err != nil { // survey reports any fault in the file
+		return false, false
+	}
+	return empty, rowNames
 }

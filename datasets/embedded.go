@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
-// One variable a file, so that a program links only the sets that it uses.
+// Each file has its own variable, so that a program links only the sets that it uses.
 var (
 	//go:embed data/iris.csv
 	irisCSV string
@@ -34,7 +36,8 @@ var (
 // Data: R. A. Fisher (1936);
 // doi:10.24432/C56C76; CC BY 4.0.
 func Iris() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Iris", irisCSV, uci("R. A. Fisher (1936)", "10.24432/C56C76"))
+	credit := uciCredit("R. A. Fisher (1936)", "10.24432/C56C76")
+	return builtIn[[]float64, int]("Iris", irisCSV, credit)
 }
 
 // Wine returns 178 wines of three cultivars, with 13 chemical measurements.
@@ -43,7 +46,8 @@ func Iris() Set[[]float64, int] {
 // Data: M. Forina et al., S. Aeberhard;
 // doi:10.24432/C5PC7J; CC BY 4.0.
 func Wine() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Wine", wineCSV, uci("M. Forina et al., S. Aeberhard", "10.24432/C5PC7J"))
+	credit := uciCredit("M. Forina et al., S. Aeberhard", "10.24432/C5PC7J")
+	return builtIn[[]float64, int]("Wine", wineCSV, credit)
 }
 
 // WDBC returns the Wisconsin diagnostic breast cancer data: 569 tumours,
@@ -52,7 +56,8 @@ func Wine() Set[[]float64, int] {
 // Data: W. Wolberg, W. N. Street, O. Mangasarian (1995);
 // doi:10.24432/C5DW2B; CC BY 4.0.
 func WDBC() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Wisconsin diagnostic breast cancer", wdbcCSV, uci("W. Wolberg, W. N. Street, O. Mangasarian (1995)", "10.24432/C5DW2B"))
+	credit := uciCredit("W. Wolberg, W. N. Street, O. Mangasarian (1995)", "10.24432/C5DW2B")
+	return builtIn[[]float64, int]("Wisconsin diagnostic breast cancer", wdbcCSV, credit)
 }
 
 // Digits returns 1,797 handwritten digits as 8×8 pictures, row by row, with
@@ -61,7 +66,8 @@ func WDBC() Set[[]float64, int] {
 // Data: E. Alpaydin, C. Kaynak (1998);
 // doi:10.24432/C50P49; CC BY 4.0.
 func Digits() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Digits", digitsCSV, uci("E. Alpaydin, C. Kaynak (1998)", "10.24432/C50P49"))
+	credit := uciCredit("E. Alpaydin, C. Kaynak (1998)", "10.24432/C50P49")
+	return builtIn[[]float64, int]("Digits", digitsCSV, credit)
 }
 
 // Sonar returns 208 echoes from a mine or a rock, with the energy in 60
@@ -70,7 +76,8 @@ func Digits() Set[[]float64, int] {
 // Data: R. P. Gorman, T. Sejnowski (1988);
 // doi:10.24432/C5T01Q; CC BY 4.0.
 func Sonar() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Sonar", sonarCSV, uci("R. P. Gorman, T. Sejnowski (1988)", "10.24432/C5T01Q"))
+	credit := uciCredit("R. P. Gorman, T. Sejnowski (1988)", "10.24432/C5T01Q")
+	return builtIn[[]float64, int]("Sonar", sonarCSV, credit)
 }
 
 // Ionosphere returns 351 radar returns, good or bad, with 34 features, one of
@@ -79,7 +86,8 @@ func Sonar() Set[[]float64, int] {
 // Data: V. Sigillito, S. Wing, L. Hutton, K. Baker (1989);
 // doi:10.24432/C5W01B; CC BY 4.0.
 func Ionosphere() Set[[]float64, int] {
-	return builtIn[[]float64, int]("Ionosphere", ionosphereCSV, uci("V. Sigillito, S. Wing, L. Hutton, K. Baker (1989)", "10.24432/C5W01B"))
+	credit := uciCredit("V. Sigillito, S. Wing, L. Hutton, K. Baker (1989)", "10.24432/C5W01B")
+	return builtIn[[]float64, int]("Ionosphere", ionosphereCSV, credit)
 }
 
 // Promoters returns 106 DNA sequences of 57 letters, half of them promoters.
@@ -88,7 +96,8 @@ func Ionosphere() Set[[]float64, int] {
 // Data: C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990);
 // doi:10.24432/C5S01D; CC BY 4.0.
 func Promoters() Set[string, int] {
-	return builtIn[string, int]("Promoters", promotersCSV, uci("C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990)", "10.24432/C5S01D"))
+	credit := uciCredit("C. Harley, R. Reynolds, M. Noordewier, G. Towell, J. Shavlik (1990)", "10.24432/C5S01D")
+	return builtIn[string, int]("Promoters", promotersCSV, credit)
 }
 
 // Mcycle returns a regression set: 133 readings of the head's acceleration, in
@@ -97,15 +106,18 @@ func Promoters() Set[string, int] {
 //
 // Data: B. W. Silverman (1985), from the R package MASS.
 func Mcycle() Set[[]float64, float64] {
-	return builtIn[[]float64, float64]("Motorcycle crash", mcycleCSV, "Data: B. W. Silverman (1985), from the R package MASS.")
+	credit := "Data: B. W. Silverman (1985), from the R package MASS."
+	return builtIn[[]float64, float64]("Motorcycle crash", mcycleCSV, credit)
 }
 
-func uci(authors, doi string) string {
+// uciCredit returns the credit for a set from the UCI Machine Learning Repository.
+func uciCredit(authors, doi string) string {
 	return "Data: " + authors + "; UCI Machine Learning Repository, doi:" + doi +
 		"; CC BY 4.0, https://creativecommons.org/licenses/by/4.0/"
 }
 
 // builtIn parses an embedded file afresh, so that the caller may change the result.
+// The file is plain CSV, with a header and the label last.
 // It panics if the file is damaged, so any test that uses the set notices.
 func builtIn[T, Y any](name, text, credit string) Set[T, Y] {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
@@ -131,7 +143,7 @@ func builtIn[T, Y any](name, text, credit string) Set[T, Y] {
 		}
 	}
 	if y, ok := any(&s.Y).(*[]int); ok {
-		s.Classes = slices.Compact(slices.Sorted(slices.Values(labels)))
+		s.Classes = seq.Distinct(labels)
 		for _, label := range labels {
 			*y = append(*y, slices.Index(s.Classes, label))
 		}
@@ -145,6 +157,7 @@ type embeddedRow struct {
 	line int // counted from 1
 }
 
+// numbers parses cells of the row, and panics if one is not a finite number.
 func (r embeddedRow) numbers(cells []string) []float64 {
 	x := make([]float64, len(cells))
 	for j, cell := range cells {

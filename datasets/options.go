@@ -9,43 +9,28 @@ import (
 // number counted from 0; a negative number counts from the end.
 type Option struct{ apply func(*settings) }
 
+// settings is what the options say. A zero field stands for the default.
 type settings struct {
+	// Which columns are read.
 	label                   any
 	columns, ignore, oneHot []any
-	missing                 []string // nil for the usual words
-	drop, fill, fillMean    bool
-	filler                  float64
-	separator, decimal      rune
-	hasHeader               *bool
-	skip                    int
-	encoding, format        string
-	width                   int
-	base                    *int
-	like                    *model
-}
 
-// schema is what reading a file settled, and what a second file must share.
-type schema struct {
-	label     string
-	hadHeader bool
-	columns   []column
-	width     int // of a LIBSVM file
-	base      int
-	decimal   rune
-}
+	// What is done about missing values.
+	missing   []string // the words that stand for one; nil for the usual words
+	drop      bool     // leave out the row
+	fill      bool     // put in fillValue, or the column's mean if fillMean is set
+	fillMean  bool
+	fillValue float64
 
-// column is a column of the file that became one feature, or several.
-type column struct {
-	name       string
-	at         int
-	categories []string // nil for numbers
-	filler     float64
-}
+	// How the file is written.
+	separator, decimal rune
+	hasHeader          *bool
+	skip               int // lines
+	encoding, format   string
+	width              int  // of a LIBSVM file
+	base               *int // of a LIBSVM file's indices
 
-// model is the set that Like was given.
-type model struct {
-	features, classes []string
-	schema            *schema
+	like *trainingSet
 }
 
 // Label names the column of labels or targets. By default it is the last.
@@ -74,11 +59,20 @@ func DropMissing() Option { return Option{func(s *settings) { s.drop = true }} }
 
 // FillMissing puts v for each missing number. A missing category is all zeros.
 func FillMissing(v float64) Option {
-	return Option{func(s *settings) { s.fill, s.fillMean, s.filler = true, false, v }}
+	return Option{func(s *settings) {
+		s.fill = true
+		s.fillMean = false
+		s.fillValue = v
+	}}
 }
 
 // FillMean is FillMissing with each column's mean; with Like, the training file's.
-func FillMean() Option { return Option{func(s *settings) { s.fill, s.fillMean = true, true }} }
+func FillMean() Option {
+	return Option{func(s *settings) {
+		s.fill = true
+		s.fillMean = true
+	}}
+}
 
 // Missing says which words, beside an empty cell, stand for a missing value. By
 // default they are NA, N/A, #N/A, NaN, null and ?, and among numbers None, - and ".".
@@ -117,10 +111,13 @@ func IndexBase(first int) Option { return Option{func(s *settings) { s.base = &f
 // Like reads a test file as train was read: the same columns, matched by name, the
 // same categories, width and index base, and the same numbers for the classes.
 func Like[T, Y any](train Set[T, Y]) Option {
-	return Option{func(s *settings) { s.like = &model{train.Features, train.Classes, train.schema} }}
+	return Option{func(s *settings) {
+		s.like = &trainingSet{features: train.Features, classes: train.Classes, schema: train.schema}
+	}}
 }
 
-func settle(options []Option) (s settings, err error) {
+// newSettings applies the options in order, and checks their values.
+func newSettings(options []Option) (s settings, err error) {
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(&s)
@@ -137,8 +134,8 @@ func settle(options []Option) (s settings, err error) {
 		err = fmt.Errorf("the option IndexBase takes 0 or 1, not %d", *s.base)
 	case s.width < 0 || s.width > maxSparseWidth || s.skip < 0:
 		err = fmt.Errorf("the options Width and SkipLines take a number from 0 to %d", maxSparseWidth)
-	case notFinite(s.filler):
-		err = fmt.Errorf("the option FillMissing takes a finite number, not %v", s.filler)
+	case notFinite(s.fillValue):
+		err = fmt.Errorf("the option FillMissing takes a finite number, not %v", s.fillValue)
 	}
 	return s, err
 }

@@ -27,134 +27,207 @@ func (s Set[T, Y]) Save(path string) error {
 	if s.Y != nil && len(s.Y) != len(s.X) {
 		return fmt.Errorf("%s: the set has %d points but %d labels; give each point one", path, len(s.X), len(s.Y))
 	}
-	w := writer{points: s.X, features: s.Features, target: s.targetName()}
 	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
-	format := filepath.Ext(name)
-	sparse := format == ".libsvm" || format == ".svm"
-	byNumber := sparse && !allNumbers(s.Classes)
-	for i, y := range s.Y {
-		if w.labels = append(w.labels, s.labelText(i, -1)); byNumber {
-			w.labels[i] = fmt.Sprint(y)
-		}
-	}
-	var err error
-	switch {
-	case sparse:
-		err = w.libsvm()
-	case format == ".csv":
-		err = w.table(',')
-	case format == ".tsv":
-		err = w.table('\t')
-	default:
-		err = errors.New("the name does not say the format; end it in .csv, .tsv or .libsvm, perhaps followed by .gz")
-	}
+	data, err := s.encode(filepath.Ext(name))
 	if err == nil && zipped {
-		var packed bytes.Buffer
-		z := gzip.NewWriter(&packed)
-		_, err = z.Write(w.out)
-		err, w.out = cmp.Or(err, z.Close()), packed.Bytes()
+		data, err = compress(data)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return atomicfile.Write(path, w.out)
+	return atomicfile.Write(path, data)
+}
+
+// encode returns the set in the format that a file's extension stands for.
+func (s Set[T, Y]) encode(extension string) ([]byte, error) {
+	switch extension {
+	case ".csv":
+		return s.encodeTable(',')
+	case ".tsv":
+		return s.encodeTable('\t')
+	case ".libsvm", ".svm":
+		return s.encodeLIBSVM()
+	}
+	return nil, errors.New("the name does not say the format; end it in .csv, .tsv or .libsvm, perhaps followed by .gz")
+}
+
+func compress(data []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	z := gzip.NewWriter(&packed)
+	_, writeErr := z.Write(data)
+	closeErr := z.Close()
+	return packed.Bytes(), cmp.Or(writeErr, closeErr)
+}
+
+// allDigits is the precision at which strconv writes a number so that it is read back exactly.
+const allDigits = -1
+
+// encodeTable returns a header, and then a line for each row.
+func (s Set[T, Y]) encodeTable(separator byte) ([]byte, error) {
+	X, isDense := any(s.X).([][]float64)
+	texts, isText := any(s.X).([]string)
+	if !isDense && !isText {
+		return nil, fmt.Errorf("a table holds vectors or strings, not %T; save sparse vectors as .libsvm", s.X)
+	}
+	width := 1
+	if len(X) > 0 {
+		width = len(X[0])
+	}
+	features := s.Features
+	if len(features) != width {
+		features = defaultNames(width)
+	}
+	labelled := len(s.Y) > 0
+
+	w := tableWriter{separator: separator}
+	for _, name := range features {
+		w.writeText(name)
+	}
+	if labelled {
+		w.writeText(s.targetName())
+	}
+	w.endLine()
+
+	for i := range s.X {
+		if isText {
+			w.writeText(texts[i])
+		} else {
+			err := checkRow(X[i], i, width)
+			if err != nil {
+				return nil, err
+			}
+			w.writeNumbers(X[i])
+		}
+		if labelled {
+			w.writeText(s.labelText(i, allDigits))
+		}
+		w.endLine()
+	}
+	return w.out, nil
+}
+
+// checkRow returns an error if x, which is row i, cannot be a row of a table of the given width.
+// A NaN is allowed, since it is read back as a missing value.
+func checkRow(x []float64, i, width int) error {
+	if len(x) != width {
+		return fmt.Errorf("row %d has %s but row 0 has %d", i, plural(len(x), "value"), width)
+	}
+	for j, v := range x {
+		if math.IsInf(v, 0) {
+			return fmt.Errorf("row %d, column %d is %v, which could not be read back", i, j, v)
+		}
+	}
+	return nil
+}
+
+// tableWriter builds the text of a CSV or TSV file, cell by cell.
+type tableWriter struct {
+	separator byte
+	out       []byte
+	midLine   bool // the current line has a cell already
+}
+
+func (w *tableWriter) startCell() {
+	if w.midLine {
+		w.out = append(w.out, w.separator)
+	}
+	w.midLine = true
+}
+
+func (w *tableWriter) endLine() {
+	w.out = append(w.out, '\n')
+	w.midLine = false
+}
+
+func (w *tableWriter) writeNumbers(x []float64) {
+	for _, v := range x {
+		w.startCell()
+		w.out = strconv.AppendFloat(w.out, v, 'g', allDigits, 64)
+	}
+}
+
+// writeText writes a cell that is read back as that text, and never runs as a formula.
+func (w *tableWriter) writeText(text string) {
+	if isFormula(text) && !isDecimal(text) {
+		text = "'" + text
+	}
+	if needsQuotes(text) {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	w.startCell()
+	w.out = append(w.out, text...)
+}
+
+// isDecimal reports whether a spreadsheet takes text for a number, as it does -1.5. Go also
+// parses -Inf and -0x1p2, which a spreadsheet would run.
+func isDecimal(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && !strings.ContainsAny(text, "iInNxX")
+}
+
+// needsQuotes reports whether Load would split text, trim it, or take it for a comment or a missing value.
+func needsQuotes(text string) bool {
+	var defaults settings
+	return strings.ContainsAny(text, ",;|\t\"\r\n#") ||
+		strings.TrimFunc(text, isBlank) != text ||
+		defaults.isMissing(cell{text: text}, false)
+}
+
+// encodeLIBSVM returns a line for each row: its label, and its entries with indices from 1.
+func (s Set[T, Y]) encodeLIBSVM() ([]byte, error) {
+	var X []kml.SparseVec
+	switch points := any(s.X).(type) {
+	case []kml.SparseVec:
+		X = points
+	case [][]float64:
+		X = sparsifyKeepingWidth(points)
+	default:
+		return nil, fmt.Errorf("a LIBSVM file holds vectors, not %T; save strings as .csv", s.X)
+	}
+	useNames := allNumbers(s.Classes)
+	var out []byte
+	for i, x := range X {
+		if len(x.Index) != len(x.Value) || slices.ContainsFunc(x.Value, notFinite) {
+			return nil, fmt.Errorf("row %d does not have one finite value for each index", i)
+		}
+		switch {
+		case s.Y == nil: // the format needs a label all the same
+			out = append(out, '0')
+		case useNames:
+			out = append(out, s.labelText(i, allDigits)...)
+		default:
+			out = fmt.Append(out, s.Y[i])
+		}
+		for k, j := range x.Index {
+			out = fmt.Appendf(out, " %d:%v", j+1, x.Value[k])
+		}
+		out = append(out, '\n')
+	}
+	return out, nil
+}
+
+// sparsifyKeepingWidth is sparsify, but the first row keeps its last entry even if that is 0.
+// A reader takes the width from the largest index in the file.
+func sparsifyKeepingWidth(dense [][]float64) []kml.SparseVec {
+	X := sparsify(dense)
+	if len(dense) == 0 {
+		return X
+	}
+	last := len(dense[0]) - 1
+	if last >= 0 && dense[0][last] == 0 {
+		X[0].Index = append(X[0].Index, last)
+		X[0].Value = append(X[0].Value, 0)
+	}
+	return X
 }
 
 // allNumbers reports whether class names can be the labels of a LIBSVM file.
 func allNumbers(names []string) bool {
 	for _, name := range names {
-		if _, err := strconv.ParseFloat(name, 64); err != nil {
+		_, err := strconv.ParseFloat(name, 64)
+		if err != nil {
 			return false
 		}
 	}
 	return true
-}
-
-type writer struct {
-	points           any
-	features, labels []string
-	target           string
-	out              []byte
-}
-
-// text writes a cell that is read back as that text, and never runs as a formula.
-func (w *writer) text(text string) {
-	if _, err := strconv.ParseFloat(text, 64); isFormula(text) && (err != nil || strings.ContainsAny(text, "iInNxX")) {
-		text = "'" + text
-	}
-	if strings.ContainsAny(text, ",;|\t\"\r\n#") || strings.TrimFunc(text, blank) != text || new(settings).isMissing(cell{text: text}, false) {
-		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-	}
-	w.out = append(w.out, text...)
-}
-
-func (w *writer) table(separator byte) error {
-	X, isDense := w.points.([][]float64)
-	texts, isText := w.points.([]string)
-	width := 1
-	switch {
-	case !isDense && !isText:
-		return fmt.Errorf("a table holds vectors or strings, not %T; save sparse vectors as .libsvm", w.points)
-	case len(X) > 0:
-		width = len(X[0])
-	}
-	if len(w.features) != width {
-		w.features = numbered(width)
-	}
-	for i := -1; i < len(X)+len(texts); i++ {
-		if i >= 0 && isDense && len(X[i]) != width {
-			return fmt.Errorf("row %d has %s but row 0 has %d", i, count(len(X[i]), "value"), width)
-		}
-		for j := range width {
-			switch {
-			case i < 0:
-				w.text(w.features[j])
-			case isText:
-				w.text(texts[i])
-			case math.IsInf(X[i][j], 0):
-				return fmt.Errorf("row %d, column %d is %v, which could not be read back", i, j, X[i][j])
-			default:
-				w.out = strconv.AppendFloat(w.out, X[i][j], 'g', -1, 64)
-			}
-			w.out = append(w.out, separator)
-		}
-		switch {
-		case w.labels == nil:
-			w.out = bytes.TrimSuffix(w.out, []byte{separator})
-		case i < 0:
-			w.text(w.target)
-		default:
-			w.text(w.labels[i])
-		}
-		w.out = append(w.out, '\n')
-	}
-	return nil
-}
-
-func (w *writer) libsvm() error {
-	X, ok := w.points.([]kml.SparseVec)
-	if dense, isDense := w.points.([][]float64); isDense {
-		X, ok = sparsify(dense), true
-		if len(X) > 0 && len(dense[0]) > 0 && dense[0][len(dense[0])-1] == 0 { // so that the width is read back
-			X[0].Index, X[0].Value = append(X[0].Index, len(dense[0])-1), append(X[0].Value, 0)
-		}
-	}
-	if !ok {
-		return fmt.Errorf("a LIBSVM file holds vectors, not %T; save strings as .csv", w.points)
-	}
-	for i, x := range X {
-		if len(x.Index) != len(x.Value) || slices.ContainsFunc(x.Value, notFinite) {
-			return fmt.Errorf("row %d does not have one finite value for each index", i)
-		}
-		label := "0"
-		if w.labels != nil {
-			label = w.labels[i]
-		}
-		w.out = append(w.out, label...)
-		for k, j := range x.Index {
-			w.out = fmt.Appendf(w.out, " %d:%v", j+1, x.Value[k])
-		}
-		w.out = append(w.out, '\n')
-	}
-	return nil
 }

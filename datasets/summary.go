@@ -14,32 +14,22 @@ const (
 	headRows     = 5
 	headFeatures = 8
 	headClasses  = 10
-	headText     = 60
+	headText     = 60 // letters
+	headDigits   = 6
 )
 
 // Summary describes the set: its size, first rows, class counts, notes and
 // credit. It is what display.Show draws.
 func (s Set[T, Y]) Summary() kml.Summary {
-	sum := kml.Summary{Title: count(len(s.X), "row")}
+	sum := kml.Summary{Title: plural(len(s.X), "row")}
 	if s.Name != "" {
 		sum.Title = s.Name + ": " + sum.Title
 	}
-	sum.Columns = []string{"row", "x"}
-	switch X := any(s.X).(type) {
-	case [][]float64:
-		names := s.Features
-		if len(X) > 0 && len(names) != len(X[0]) {
-			names = numbered(len(X[0]))
-		}
-		sum.Title += " × " + count(len(names), "feature")
-		sum.Columns = append([]string{"row"}, elide(names, func(name string) string { return shorten(name, headText) })...)
-	default:
-		if len(s.Features) == 1 {
-			sum.Columns[1] = s.Features[0]
-		} else if len(s.Features) > 1 {
-			sum.Title += " × " + count(len(s.Features), "feature")
-		}
+	headings, features := s.pointHeadings()
+	if features != "" {
+		sum.Title += " × " + features
 	}
+	sum.Columns = append([]string{"row"}, headings...)
 	labelled := len(s.Y) == len(s.X) && s.Y != nil
 	if labelled {
 		sum.Columns = append(sum.Columns, s.targetName())
@@ -47,18 +37,40 @@ func (s Set[T, Y]) Summary() kml.Summary {
 	for i, x := range s.X[:min(headRows, len(s.X))] {
 		row := append([]string{strconv.Itoa(i)}, pointCells(x)...)
 		if labelled {
-			row = append(row, shorten(s.labelText(i, 6), headText))
+			row = append(row, shorten(s.labelText(i, headDigits), headText))
 		}
 		sum.Rows = append(sum.Rows, row)
 	}
 	notes := append([]string{s.classCounts()}, s.Notes...)
-	sum.Note = strings.TrimSpace(strings.Join(append(notes, s.Credit), " "))
+	notes = append(notes, s.Credit)
+	sum.Note = strings.TrimSpace(strings.Join(notes, " "))
 	return sum
+}
+
+// pointHeadings returns the headings of the columns that show a point. It also returns the number
+// of features in words, or "" if a point is a single thing, such as a string.
+func (s Set[T, Y]) pointHeadings() (headings []string, features string) {
+	X, isDense := any(s.X).([][]float64)
+	names := s.Features
+	switch {
+	case isDense:
+		if len(X) > 0 && len(names) != len(X[0]) {
+			names = defaultNames(len(X[0]))
+		}
+		headings = elide(names, func(name string) string { return shorten(name, headText) })
+		return headings, plural(len(names), "feature")
+	case len(names) == 0:
+		return []string{"x"}, ""
+	case len(names) == 1:
+		return names, ""
+	}
+	return []string{"x"}, plural(len(names), "feature")
 }
 
 // String lays the summary out for a terminal.
 func (s Set[T, Y]) String() string { return s.Summary().String() }
 
+// targetName returns the heading of the labels' column.
 func (s Set[T, Y]) targetName() string {
 	if s.Target != "" {
 		return s.Target
@@ -82,34 +94,41 @@ func (s Set[T, Y]) labelText(i, digits int) string {
 	return fmt.Sprint(s.Y[i])
 }
 
+// classCounts returns a sentence with the sizes of the first few classes, or "" if the set has none.
 func (s Set[T, Y]) classCounts() string {
-	if _, ok := any(s.Y).([]int); !ok || len(s.Y) != len(s.X) || len(s.X) == 0 {
+	_, hasClasses := any(s.Y).([]int)
+	if !hasClasses || len(s.Y) != len(s.X) || len(s.X) == 0 {
 		return ""
 	}
 	groups := s.strata()
 	var parts []string
 	for _, rows := range groups[:min(headClasses, len(groups))] {
-		parts = append(parts, fmt.Sprintf("%s (%s)", shorten(s.labelText(rows[0], 6), headText), grouped(len(rows))))
+		name := shorten(s.labelText(rows[0], headDigits), headText)
+		parts = append(parts, fmt.Sprintf("%s (%s)", name, withCommas(len(rows))))
 	}
 	if len(groups) > headClasses {
-		parts = append(parts, fmt.Sprintf("and %s more", grouped(len(groups)-headClasses)))
+		parts = append(parts, fmt.Sprintf("and %s more", withCommas(len(groups)-headClasses)))
 	}
 	return "Classes: " + strings.Join(parts, ", ") + "."
 }
 
+// pointCells returns the cells that show one point.
 func pointCells(point any) []string {
-	number := func(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
+	number := func(v float64) string { return strconv.FormatFloat(v, 'g', headDigits, 64) }
 	switch x := point.(type) {
 	case []float64:
 		return elide(x, number)
 	case kml.SparseVec:
 		entry := func(k int) string { return fmt.Sprintf("%d:%s", x.Index[k], number(x.Value[k])) }
-		return []string{strings.Join(elide(seq.UpTo(min(len(x.Index), len(x.Value))), entry), " ")}
+		n := min(len(x.Index), len(x.Value))
+		entries := elide(seq.UpTo(n), entry)
+		return []string{strings.Join(entries, " ")}
 	}
-	return []string{shorten(strings.Join(strings.Fields(fmt.Sprint(point)), " "), headText)}
+	text := collapseSpaces(fmt.Sprint(point))
+	return []string{shorten(text, headText)}
 }
 
-// elide spells a few items in full, and of many the first ones and the last.
+// elide spells all the items if they are few. Otherwise it gives the first ones, an ellipsis and the last.
 func elide[E any](items []E, spell func(E) string) []string {
 	var out []string
 	for i, item := range items {
@@ -119,38 +138,4 @@ func elide[E any](items []E, spell func(E) string) []string {
 		out = append(out, spell(item))
 	}
 	return out
-}
-
-// shorten cuts text to at most n letters and an ellipsis.
-func shorten(text string, n int) string {
-	for at := range text {
-		if n--; n < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
-}
-
-// numbered returns the names x1, …, xn.
-func numbered(n int) []string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = "x" + strconv.Itoa(i+1)
-	}
-	return names
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// grouped writes 12345 as 12,345.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
