@@ -16,14 +16,11 @@ import (
 // "expected". In a notebook, the hints of false steps are folded.
 func Exercise(title string, steps func(*Proof)) {
 	r := run(steps)
-	r.mark(title, r.mistakes() == nil, true)
+	mistakes := r.mistakes()
+	r.reportToGrader(title, mistakes == nil, true)
 	table := r.exerciseTable(title)
 	showTable(table)
-	if r.todo {
-		return
-	}
-	mistakes := r.mistakes()
-	if mistakes == nil {
+	if r.todo || mistakes == nil {
 		return
 	}
 	if !gonbout.InNotebook() { // a terminal has no folds
@@ -46,7 +43,8 @@ func (r *record) exerciseTable(title string) markup.Table {
 	}
 	t := markup.Table{Title: title, Badge: "correct", Tone: markup.Good}
 	if r.mistakes() != nil {
-		t.Badge, t.Tone = "fails", markup.Bad
+		t.Badge = "fails"
+		t.Tone = markup.Bad
 	}
 	t.Columns = []string{"", "step", "yours", "expected", "trials", "at worst", "tolerance"}
 	for _, row := range r.rows {
@@ -69,10 +67,11 @@ func (r *record) mistakes() (list []string) {
 			list = append(list, row.mistake())
 		}
 	}
-	// Any other fault is a value that is not finite or has the wrong shape, which its row has told.
+	// Any other fault is a value that is not finite or has the wrong shape, which its row has reported.
 	if r.panicked || len(r.rows) == 0 {
 		list = append(list, r.fault)
 	}
+	// Inputs that no step has followed yet are those on which the answer panicked.
 	if r.panicked && r.round.opener == nil && len(r.round.inputs) > 0 {
 		list = append(list, "That was for "+describe(r.round.inputs)+".")
 	}

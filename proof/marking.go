@@ -17,16 +17,19 @@ func newSource() *rand.PCG {
 		return rand.NewPCG(2008, 2022)
 	}
 	hash := sha256.Sum256([]byte(marking.Seed()))
-	return rand.NewPCG(binary.BigEndian.Uint64(hash[:8]), binary.BigEndian.Uint64(hash[8:16]))
+	high := binary.BigEndian.Uint64(hash[:8])
+	low := binary.BigEndian.Uint64(hash[8:16])
+	return rand.NewPCG(high, low)
 }
 
-// mark tells "kernelbook grade" the outcome of a claim, if that command runs the program.
+// reportToGrader tells "kernelbook grade" the outcome of a claim, if that command runs the program.
 // isExercise means that the left side of each step is the student's value, and may be shown.
-func (r *record) mark(title string, holds, isExercise bool) {
+func (r *record) reportToGrader(title string, holds, isExercise bool) {
 	if !marking.On() {
 		return
 	}
-	claim := marking.Claim{Title: title, Holds: holds, ToDo: r.todo, Drew: *r.source != *newSource()}
+	drew := *r.source != *newSource() // any draw changes the state of the source
+	claim := marking.Claim{Title: title, Holds: holds, ToDo: r.todo, Drew: drew}
 	for _, row := range r.rows {
 		if row.failures == 0 {
 			continue

@@ -16,14 +16,9 @@ package proof
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/origin"
-	"github.com/kernelbook/kernelbook/internal/tooling/gonbout"
 	"github.com/kernelbook/kernelbook/internal/tooling/markup"
-	"github.com/kernelbook/kernelbook/kml"
 )
 
 // Proof records the steps of one claim, and draws its random inputs from a fixed
@@ -38,75 +33,17 @@ type Proof struct {
 	hint      string
 }
 
-type record struct {
-	source *rand.PCG // of random
-	random *rand.Rand
-	rows   []*row
-	round  *round // the inputs of the next step
-	fault  string // why the claim can be neither held nor refuted
-	todo   bool
-
-	panicked bool         // the fault is a panic
-	blamed   origin.Stack // of the panic, or else of the first false step
-}
-
-type unanswered struct{}
-
-func (unanswered) Error() string { return "proof: an exercise is not answered yet; replace proof.Todo" }
-
-func run(steps func(*Proof)) (r *record) {
-	source := newSource()
-	r = &record{source: source, random: rand.New(source), round: new(round)}
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.panicked = true
-			r.fault = fmt.Sprint("It panicked: ", cause)
-			r.todo = cause == unanswered{}
-			err, _ := cause.(error)
-			r.blamed = origin.Of(err)
-		} else if len(r.rows) == 0 {
-			r.fault = "It has no steps; compare something with Equal, AtMost or their kin."
-		}
-	}()
-	steps(&Proof{record: r, tolerance: tolerance{relative: defaultTolerance}})
-	return r
-}
-
-// blame notes the stack of a mistake, unless there was an earlier one.
-func (r *record) blame() {
-	if r.blamed == nil {
-		r.blamed = origin.Here()
-	}
-}
-
-// fail fails the cell, at the line of the first mistake, or else at the caller's.
-func (r *record) fail(message string) {
-	r.blame()
-	gonbout.FailAt(r.blamed, message)
-}
-
-// objections says what is wrong with the claim, if anything.
-func (r *record) objections() (list []string) {
-	if r.fault != "" {
-		list = append(list, r.fault)
-	}
-	for _, row := range r.rows {
-		if row.failures > 0 {
-			list = append(list, row.counterexample())
-		}
-	}
-	return list
-}
-
 // Verify runs the steps and returns what is wrong, if anything. It shows nothing.
 func Verify(title string, steps func(*Proof)) error {
-	if wrong := run(steps).objections(); wrong != nil {
-		return errors.New(failure(title, wrong))
+	wrong := run(steps).problems()
+	if wrong != nil {
+		return errors.New(failureMessage(title, wrong))
 	}
 	return nil
 }
 
-func failure(title string, wrong []string) string {
+// failureMessage says that a claim fails, and lists what is wrong with it.
+func failureMessage(title string, wrong []string) string {
 	return "proof: “" + title + "” fails. " + strings.Join(wrong, "\n")
 }
 
@@ -114,51 +51,27 @@ func failure(title string, wrong []string) string {
 // outside a notebook it panics.
 func Check(title string, steps func(*Proof)) {
 	r := run(steps)
-	wrong := r.objections()
-	r.mark(title, wrong == nil, false)
+	wrong := r.problems()
+	r.reportToGrader(title, wrong == nil, false)
 	if wrong == nil {
 		r.show(title, "checked", markup.Good, nil)
 		return
 	}
 	r.show(title, "fails", markup.Bad, nil)
-	r.fail(failure(title, wrong))
+	r.fail(failureMessage(title, wrong))
 }
 
 // Refute runs the steps of a claim that should be false, and shows a counterexample.
 // If there is none it fails the cell, and outside a notebook it panics.
 func Refute(title string, steps func(*Proof)) {
 	r := run(steps)
-	wrong := r.objections()
+	wrong := r.problems()
 	refuted := wrong != nil && r.fault == ""
-	r.mark(title, refuted, false)
+	r.reportToGrader(title, refuted, false)
 	if refuted {
 		r.show(title, "refuted", markup.Found, wrong)
 		return
 	}
 	r.show(title, "not refuted", markup.Bad, nil)
 	r.fail("proof: “" + title + "” was not refuted. " + cmp.Or(r.fault, "Every step held."))
-}
-
-func (r *record) show(title, badge string, tone markup.Tone, notes []string) {
-	t := markup.Table{Title: title, Badge: badge, Tone: tone, Notes: notes}
-	t.Columns = []string{"", "step", "left", "right", "trials", "at worst", "tolerance"}
-	for _, row := range r.rows {
-		t.Rows = append(t.Rows, row.cells())
-	}
-	showTable(t)
-}
-
-// showTable shows t under the cell, or prints it. Its plain text leaves the hints out.
-func showTable(t markup.Table) {
-	plain := kml.Summary{
-		Title:   t.Badge + ": " + t.Title,
-		Columns: t.Columns,
-		Rows:    t.Rows,
-		Note:    strings.Join(t.Notes, "\n"),
-	}
-	if gonbout.InNotebook() {
-		gonbout.Table(t.HTML(), plain.String())
-		return
-	}
-	fmt.Println(plain)
 }
