@@ -27,8 +27,10 @@ func Available() float64 {
 
 	// The system counts the heap's free pages as taken, but they can be reused.
 	room := min(physicalRoom()+free, addressRoom()+free+released)
-	if limit := debug.SetMemoryLimit(-1); limit < math.MaxInt64 {
-		room = min(room, float64(limit)-(mapped-free-released))
+	limit := debug.SetMemoryLimit(-1) // a negative argument only reads the limit
+	if limit < math.MaxInt64 {
+		inUse := mapped - free - released
+		room = min(room, float64(limit)-inUse)
 	}
 	return max(room, 0)
 }
@@ -47,7 +49,8 @@ func Fits(bytes float64) error {
 		return nil
 	}
 	runtime.GC()
-	if room := min(Available(), math.MaxInt); !(bytes <= room) {
+	room := min(Available(), math.MaxInt)
+	if !(bytes <= room) { // NaN does not fit either
 		return &Shortage{needed: bytes, available: room}
 	}
 	return nil
@@ -57,7 +60,8 @@ func Fits(bytes float64) error {
 func Format(bytes float64) string {
 	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
 	for bytes >= 1024 && len(units) > 1 {
-		bytes, units = bytes/1024, units[1:]
+		bytes /= 1024
+		units = units[1:]
 	}
 	if bytes < 10 && units[0] != "B" {
 		return fmt.Sprintf("%.1f %s", bytes, units[0])

@@ -5,19 +5,24 @@ package mem
 import "unsafe"
 
 const (
-	lineBytes = 64
-	hugeBytes = 2 << 20
+	floatBytes = 8
+	lineBytes  = 64      // a line of the CPU's cache
+	hugeBytes  = 2 << 20 // a huge page
 )
 
 // Floats returns n zeros that start on a cache line. The garbage collector
 // owns them. Large arrays ask the system for huge pages, which makes first
 // touching them several times cheaper.
 func Floats(n int) []float64 {
-	s := make([]float64, n+lineBytes/8-1)
-	skip := int(-uintptr(unsafe.Pointer(&s[0])) % lineBytes / 8)
+	// Allocate nearly a line more than is needed, and skip to where a line starts.
+	s := make([]float64, n+lineBytes/floatBytes-1)
+	address := uintptr(unsafe.Pointer(&s[0]))
+	skip := int(-address % lineBytes / floatBytes)
 	s = s[skip : skip+n : skip+n]
-	if 8*n >= 2*hugeBytes {
-		adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), 8*n))
+
+	size := n * floatBytes
+	if size >= 2*hugeBytes { // wherever it starts, it then covers a whole huge page
+		adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
 	}
 	return s
 }

@@ -17,9 +17,11 @@ type memoryStatus struct {
 	_, virtual, _  uint64
 }
 
+// physicalRoom returns the least of the free physical memory, commit limit and address space.
 func physicalRoom() float64 {
 	status := memoryStatus{length: uint32(unsafe.Sizeof(memoryStatus{}))}
-	if ok, _, _ := globalMemoryStatus.Call(uintptr(unsafe.Pointer(&status))); ok == 0 {
+	ok, _, _ := globalMemoryStatus.Call(uintptr(unsafe.Pointer(&status)))
+	if ok == 0 {
 		return math.Inf(1)
 	}
 	return float64(min(status.physical, status.committable, status.virtual))

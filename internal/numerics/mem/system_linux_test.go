@@ -9,12 +9,16 @@ func TestAContainersLimitCounts(t *testing.T) {
 	for want, files := range map[float64]map[string]string{
 		1024 * 1000: {},
 		5000 - 3000 + 500: {
-			"proc/self/cgroup": "0::/a/b\n", "sys/fs/cgroup/a/b/memory.max": "max\n", "sys/fs/cgroup/a/memory.max": "5000\n",
-			"sys/fs/cgroup/a/memory.current": "3000\n", "sys/fs/cgroup/a/memory.stat": "anon 2500\ninactive_file 500\n",
+			"proc/self/cgroup":               "0::/a/b\n",
+			"sys/fs/cgroup/a/b/memory.max":   "max\n",
+			"sys/fs/cgroup/a/memory.max":     "5000\n",
+			"sys/fs/cgroup/a/memory.current": "3000\n",
+			"sys/fs/cgroup/a/memory.stat":    "anon 2500\ninactive_file 500\n",
 		},
-		700: {
+		900 - 200: {
 			"proc/self/cgroup":                           "4:cpu,memory:/docker/1\n",
-			"sys/fs/cgroup/memory/memory.limit_in_bytes": "900\n", "sys/fs/cgroup/memory/memory.usage_in_bytes": "200\n",
+			"sys/fs/cgroup/memory/memory.limit_in_bytes": "900\n",
+			"sys/fs/cgroup/memory/memory.usage_in_bytes": "200\n",
 		},
 	} {
 		root := fstest.MapFS{"proc/meminfo": {Data: []byte("MemFree: 1 kB\nMemAvailable: 1000 kB\n")}}

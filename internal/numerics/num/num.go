@@ -70,7 +70,8 @@ func Scatter(dst []float64, at []int, values []float64) []float64 {
 // Spread returns √Σ(vᵢ − mean v)². It is exactly 0 if the values are equal.
 func Spread(values []float64) float64 {
 	deviations := slices.Clone(values)
-	floats.AddConst(-values[0], deviations) // exact for equal values, which a rounded mean is not
+	// Shifting by the first value turns equal values into exact zeros. Their rounded mean might not.
+	floats.AddConst(-values[0], deviations)
 	floats.AddConst(-stat.Mean(deviations, nil), deviations)
 	return floats.Norm(deviations, 2)
 }
@@ -78,7 +79,8 @@ func Spread(values []float64) float64 {
 // Orientation returns the sign of v's largest entry, which fixes the arbitrary sign of an
 // eigenvector. Of several entries that are as large but for rounding, the first counts.
 func Orientation(v []float64) float64 {
-	threshold := MaxAbs(v) * (1 - 1e-7)
+	const tie = 1e-7 // magnitudes within this share of the largest count as equal to it
+	threshold := MaxAbs(v) * (1 - tie)
 	at := slices.IndexFunc(v, func(x float64) bool { return math.Abs(x) >= threshold })
 	return math.Copysign(1, v[max(at, 0)])
 }
@@ -105,6 +107,9 @@ func Softmax(scores []float64) {
 // NewRand returns the random numbers of a user's seed. It seeds one generator from
 // another, so that neighbouring seeds give unrelated streams.
 func NewRand(seed int64) *rand.Rand {
-	first := rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15))
-	return rand.New(rand.NewPCG(first.Uint64(), first.Uint64()))
+	const goldenRatio = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, a customary constant with well-mixed bits
+	seeder := rand.New(rand.NewPCG(uint64(seed), goldenRatio))
+	high := seeder.Uint64()
+	low := seeder.Uint64()
+	return rand.New(rand.NewPCG(high, low))
 }

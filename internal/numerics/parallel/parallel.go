@@ -1,4 +1,7 @@
 // Package parallel runs independent tasks on every core.
+//
+// The caller's goroutine works on the tasks too, with the help of others. A panic in
+// a task reaches the caller, which is how a long computation is cancelled.
 package parallel
 
 import (
@@ -19,10 +22,16 @@ func For(n int, task func(i int)) {
 	ForWorker(n, func(_, i int) { task(i) })
 }
 
+// leastSharedWork is the least work, in vectorised multiplications, that repays
+// starting other goroutines.
+const leastSharedWork = 1 << 18
+
 // ForSized is For, but stays on the caller's goroutine when the whole work,
-// counted in vectorised multiplications, is too little to share.
+// counted in vectorised multiplications, is too little to share. For slower
+// operations, such as copying from main memory, callers multiply their count by a
+// rough factor.
 func ForSized(n, work int, task func(i int)) {
-	if work >= 1<<18 {
+	if work >= leastSharedWork {
 		For(n, task)
 		return
 	}
@@ -41,11 +50,12 @@ func ForWorker(n int, task func(worker, i int)) {
 		}
 		return
 	}
-	j := &job{n: n, task: task, failedAt: n, left: make(chan struct{})}
+	j := &job{n: n, task: task, failedAt: n, finished: make(chan struct{})}
 	j.present.Store(1)
 	for w := 1; w < workers; w++ {
 		start(func() {
-			if j.join() {
+			joined := j.join()
+			if joined {
 				j.work(w)
 			}
 		})
@@ -54,13 +64,19 @@ func ForWorker(n int, task func(worker, i int)) {
 		defer j.wait() // even if a task ends this goroutine
 		j.work(0)
 	}()
+	j.raiseFailure()
+}
+
+// raiseFailure ends the caller's goroutine in the way that the lowest failed task
+// ended. It returns if no task failed.
+func (j *job) raiseFailure() {
 	_, expected := j.failure.(Expected)
 	switch {
 	case expected:
 		panic(j.failure)
 	case j.failure != nil:
 		j.replay()
-	case j.failedAt < n:
+	case j.failedAt < j.n:
 		runtime.Goexit() // the task called it, as testing.T.Fatal does
 	}
 }
@@ -81,45 +97,54 @@ func (j *job) replay() {
 
 // job is one call of ForWorker.
 type job struct {
-	n       int
-	task    func(worker, i int)
-	next    atomic.Int64
-	present atomic.Int32  // workers; once there are none, none may join
-	left    chan struct{} // closed by the last to leave
+	n        int
+	task     func(worker, i int)
+	next     atomic.Int64  // the first task that no worker has taken
+	present  atomic.Int32  // workers at work; once there are none, none may join
+	finished chan struct{} // closed by the last worker to leave
 
 	mu       sync.Mutex
-	failedAt int
-	failure  any
+	failedAt int // the lowest task that did not return, or n
+	failure  any // its panic's value, or nil if it called runtime.Goexit
 }
 
 // join admits a worker unless the job is over, so nobody waits for one that starts late.
-func (j *job) join() bool { return change(&j.present, +1, func(v int32) bool { return v > 0 }) }
+func (j *job) join() bool { return addIf(&j.present, +1, isPositive) }
 
+// work runs tasks until none are left or one fails, and then leaves the job.
 func (j *job) work(worker int) {
 	i := 0
 	defer func() {
-		if i < j.n {
+		if i < j.n { // task i did not return
 			j.fail(i, recover())
 		}
-		if j.present.Add(-1) == 0 {
-			close(j.left)
+		remaining := j.present.Add(-1)
+		if remaining == 0 {
+			close(j.finished)
 		}
 	}()
-	for i = int(j.next.Add(1) - 1); i < j.n; i = int(j.next.Add(1) - 1) {
+	for {
+		i = int(j.next.Add(1) - 1)
+		if i >= j.n {
+			return
+		}
 		j.task(worker, i)
 	}
 }
 
+// fail records that task i failed, and keeps further tasks from starting.
 func (j *job) fail(i int, failure any) {
 	j.next.Store(int64(j.n))
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if i < j.failedAt {
-		j.failedAt, j.failure = i, failure
+		j.failedAt = i
+		j.failure = failure
 	}
 }
 
+// wait returns once every worker has left.
 func (j *job) wait() {
 	spin(func() bool { return j.present.Load() == 0 })
-	<-j.left
+	<-j.finished
 }

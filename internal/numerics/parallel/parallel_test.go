@@ -22,7 +22,8 @@ func TestEveryTaskRunsOnce(t *testing.T) {
 
 func TestLowestPanicReachesCaller(t *testing.T) {
 	defer func() {
-		if r := recover(); r != 7 {
+		r := recover()
+		if r != 7 {
 			t.Errorf("recovered %v, want 7", r)
 		}
 	}()
@@ -36,15 +37,17 @@ func TestLowestPanicReachesCaller(t *testing.T) {
 // Helpers are handed from one job to the next, also between callers and within tasks.
 func TestNestedJobsKeepTheirWorkersApart(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	defer KeepAwake()() // without it, helpers do not wait for the next job
 	var total atomic.Int32
 	For(300, func(round int) {
 		if round%50 == 0 {
-			time.Sleep(2 * patience)
+			time.Sleep(2 * spinTime)
 		}
 		var busy [4]atomic.Bool
 		done := make([]bool, 9)
 		ForWorker(len(done), func(worker, i int) {
-			if busy[worker].Swap(true) {
+			wasBusy := busy[worker].Swap(true)
+			if wasBusy {
 				t.Error("two tasks share a worker")
 			}
 			runtime.Gosched()
@@ -58,5 +61,44 @@ func TestNestedJobsKeepTheirWorkersApart(t *testing.T) {
 	})
 	if total.Load() != 2700 {
 		t.Errorf("%d tasks ran, want 2700", total.Load())
+	}
+}
+
+// panicOf calls f and returns the value that it panics with, if any.
+func panicOf(f func()) (cause any) {
+	defer func() { cause = recover() }()
+	f()
+	return nil
+}
+
+type cancellation struct{}
+
+func (cancellation) ExpectedPanic() {}
+
+func TestOnlyAnUnexpectedPanicIsReplayed(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for value, wantRuns := range map[any]int{"a fault": 2, cancellation{}: 1} {
+		runs := 0
+		cause := panicOf(func() {
+			For(10, func(i int) {
+				if i == 5 {
+					runs++
+					panic(value)
+				}
+			})
+		})
+		if cause != value || runs != wantRuns {
+			t.Errorf("recovered %#v after %d runs, want %#v after %d", cause, runs, value, wantRuns)
+		}
+	}
+}
+
+func TestForSizedRunsEveryTaskOnce(t *testing.T) {
+	for _, work := range []int{0, leastSharedWork} {
+		runs := make([]int, 5)
+		ForSized(len(runs), work, func(i int) { runs[i]++ })
+		if !slices.Equal(runs, []int{1, 1, 1, 1, 1}) {
+			t.Errorf("with the work %d, the tasks ran %v times", work, runs)
+		}
 	}
 }

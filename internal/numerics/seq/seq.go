@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Pick returns the elements at the given places.
+// Pick returns from[i] for each index i in at, in a new slice.
 func Pick[E any](from []E, at []int) []E {
 	out := make([]E, len(at))
 	for k, i := range at {
@@ -31,14 +31,14 @@ func Distinct[E cmp.Ordered](values []E) []E {
 	return slices.Clip(slices.Compact(out))
 }
 
-// Argsort returns the places of the values from the least up, equal ones in their order.
+// Argsort returns the indices that put the values in ascending order. The sort is stable.
 func Argsort[E cmp.Ordered](values []E) []int {
 	order := UpTo(len(values))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 	return order
 }
 
-// Without returns the values that are not among the excluded ones, which are ascending.
+// Without returns the values that are not in excluded, which must be ascending.
 func Without(values, excluded []int) []int {
 	return slices.DeleteFunc(slices.Clone(values), func(v int) bool {
 		_, found := slices.BinarySearch(excluded, v)
@@ -46,7 +46,7 @@ func Without(values, excluded []int) []int {
 	})
 }
 
-// Evenly returns up to most of the numbers below n, evenly spaced from 0 on.
+// Evenly returns min(n, most) evenly spaced indices below n, starting with 0.
 func Evenly(n, most int) []int {
 	out := make([]int, min(n, most))
 	for k := range out {
@@ -60,7 +60,7 @@ func Where(n int, keep func(i int) bool) []int {
 	return slices.DeleteFunc(UpTo(n), func(i int) bool { return !keep(i) })
 }
 
-// Members lists the places that belong to each of n groups, given the group of each place.
+// Members returns, for each of n groups g, the indices i with group[i] = g.
 func Members(group []int, n int) [][]int {
 	members := make([][]int, n)
 	for i, g := range group {
@@ -69,7 +69,7 @@ func Members(group []int, n int) [][]int {
 	return members
 }
 
-// Classify returns the distinct labels, ascending, and each label's place among them.
+// Classify returns the distinct labels, ascending, and each label's index among them.
 func Classify(labels []int) (classes, class []int) {
 	classes = Distinct(labels)
 	class = make([]int, len(labels))
