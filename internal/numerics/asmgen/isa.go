@@ -16,7 +16,7 @@ type ISA struct {
 }
 
 // Sets lists the instruction sets that have assembly.
-var Sets = []ISA{{"AVX2", 4}, {"AVX512", 8}}
+var Sets = []ISA{{Name: "AVX2", Lanes: 4}, {Name: "AVX512", Lanes: 8}}
 
 // Wide reports whether s is AVX-512.
 func (s ISA) Wide() bool { return s.Lanes == 8 }

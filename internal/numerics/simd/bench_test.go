@@ -17,7 +17,8 @@ func BenchmarkMultiply(b *testing.B) {
 				for i := range rows {
 					rows[i] = rows[i][:k]
 				}
-				right, c := Panels{Data: mem.Floats(n * k), Stride: TileColumns, Step: TileColumns * k}, mem.Floats(m*n)
+				right := Panels{Data: mem.Floats(n * k), Stride: TileColumns, Step: TileColumns * k}
+				c := mem.Floats(m * n)
 				clear(right.Data) // pages of its own, not the system's one page of zeros
 				for b.Loop() {
 					Multiply(Op(op), 1, rows, right, true, c, n, n)
@@ -29,7 +30,8 @@ func BenchmarkMultiply(b *testing.B) {
 }
 
 func BenchmarkExp(b *testing.B) {
-	x, dst := slices.Repeat([]float64{1.5}, 192), make([]float64, 192)
+	x := slices.Repeat([]float64{1.5}, 192)
+	dst := make([]float64, 192)
 	for b.Loop() {
 		Exp(dst, x, -1)
 	}

@@ -2,6 +2,7 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
+// fastest returns the fastest path that this CPU runs.
 func fastest() Path {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:

@@ -1,12 +1,18 @@
 package simd
 
+// The functions here call the assembly of the current path. The assembly checks no
+// bounds, so a statement such as _ = x[i] checks them beforehand.
+
+// floatBytes converts strides for the routines that take them in bytes.
+const floatBytes = 8
+
 // front returns the path to use and how many of n entries it takes.
 func front(n int) (Path, int) {
 	switch {
-	case current == AVX512 && n >= 8:
-		return AVX512, n &^ 7
-	case current == AVX2 && n >= 4:
-		return AVX2, n &^ 3
+	case current == AVX512 && n >= lanesAVX512:
+		return AVX512, n &^ (lanesAVX512 - 1)
+	case current == AVX2 && n >= lanesAVX2:
+		return AVX2, n &^ (lanesAVX2 - 1)
 	}
 	return Go, 0
 }
@@ -81,6 +87,7 @@ func subtractFront(dst, x, theirs []float64, own float64) int {
 	return done
 }
 
+// expandFront also returns a number that is negative if any of its entries cancelled.
 func expandFront(x, norms []float64, own, share float64) (done int, least float64) {
 	path, done := front(len(x))
 	switch path {
@@ -104,43 +111,53 @@ func expFront(dst, x []float64, scale float64) int {
 }
 
 func peak(n int) float64 {
-	n /= 12
+	const (
+		perRound   = 12 // fused multiply-adds in a round of the assembly's loop
+		operations = 2  // a multiplication and an addition, in each lane
+	)
+	rounds := n / perRound
 	switch current {
 	case AVX512:
-		peakAVX512(n)
-		return 2 * 8 * 12 * float64(n)
+		peakAVX512(rounds)
+		return operations * lanesAVX512 * perRound * float64(rounds)
 	case AVX2:
-		peakAVX2(n)
-		return 2 * 4 * 12 * float64(n)
+		peakAVX2(rounds)
+		return operations * lanesAVX2 * perRound * float64(rounds)
 	}
 	return 0
 }
 
+// tilesAssembly does the work of tiles and returns true, unless the path is plain Go.
 func tilesAssembly(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c []float64, ldc, panels int) bool {
-	k, adding := len(rows[0]), 0
+	k := len(rows[0])
+	adding := 0
 	if add {
 		adding = 1
 	}
+	ldbBytes := floatBytes * b.Stride
+	stepBytes := floatBytes * b.Step
+	ldcBytes := floatBytes * ldc
 	switch {
 	case current == AVX512 && op == Products:
-		productsAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+		productsAVX512(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	case current == AVX512:
-		distancesAVX512(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+		distancesAVX512(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	case current == AVX2 && op == Products:
-		productsAVX2(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+		productsAVX2(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	case current == AVX2:
-		distancesAVX2(k, &rows[0], &b.Data[0], 8*b.Stride, 8*b.Step, &c[0], 8*ldc, panels, α, adding)
+		distancesAVX2(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	}
 	return current != Go
 }
 
+// symmetricFront takes four rows, in whole vectors of the columns before first.
 func symmetricFront(a []float64, lda, first int, x, y, v, w []float64, dots *[4]float64) int {
 	path, done := front(first)
 	if path == Go {
 		return 0
 	}
 	_, _ = a[3*lda+first], y[first]
-	var own [12]float64
+	var own [12]float64 // the four rows' own entries of x, v and w
 	copy(own[:], x[first:first+4])
 	if v != nil {
 		copy(own[4:], v[first:first+4])
@@ -159,15 +176,18 @@ func symmetricFront(a []float64, lda, first int, x, y, v, w []float64, dots *[4]
 	return done
 }
 
+// bothWaysFront returns the number of rows done. The assembly takes rows in fours,
+// and only if the columns come in eights.
 func bothWaysFront(rows, columns int, a []float64, lda int, X, Y, ownX, ownY []float64) int {
-	if rows &^= 3; current == Go || rows == 0 || columns == 0 || columns%8 != 0 {
+	rows &^= 3
+	if current == Go || rows == 0 || columns == 0 || columns%8 != 0 {
 		return 0
 	}
 	_ = a[(rows-1)*lda+columns-1]
 	if current == AVX512 {
-		bothWaysAVX512(rows, columns, &a[0], 8*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
+		bothWaysAVX512(rows, columns, &a[0], floatBytes*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
 	} else {
-		bothWaysAVX2(rows, columns, &a[0], 8*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
+		bothWaysAVX2(rows, columns, &a[0], floatBytes*lda, &X[0], &Y[0], &ownX[0], &ownY[0])
 	}
 	return rows
 }

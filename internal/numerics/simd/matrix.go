@@ -1,12 +1,12 @@
 package simd
 
-// The size of a tile.
+// The size of a tile, which is the block of a product that the assembly computes at once.
 const (
 	TileRows    = 8
 	TileColumns = 24
 )
 
-// Op says how a row meets a column.
+// Op says which sum is taken over a row a and a column b.
 type Op int
 
 // The two sums over k.
@@ -30,30 +30,35 @@ func (p Panels) From(j int) Panels {
 }
 
 // Multiply sets c[r*ldc+j] = α·op(rows[r], column j of b) for j < columns, or
-// adds that. The rows are equally long. Each sum runs in the order of k, so an
-// entry does not depend on the shape of the block that it is part of.
+// adds that if add is true. The rows are equally long. Each sum runs in the order of
+// k, so an entry does not depend on the shape of the block that it is part of.
 func Multiply(op Op, α float64, rows [][]float64, b Panels, add bool, c []float64, ldc, columns int) {
 	for r := 0; r < len(rows) && columns > 0; r += TileRows {
-		group, out, whole := rows[r:min(r+TileRows, len(rows))], c[r*ldc:], 0
+		group := rows[r:min(r+TileRows, len(rows))]
+		out := c[r*ldc:]
+		whole := 0 // the number of whole tiles
 		if len(group) == TileRows && columns >= TileColumns {
 			whole = columns / TileColumns
 			tiles(op, α, (*[TileRows][]float64)(group), b, add, out, ldc, whole)
 		}
 		for j := whole * TileColumns; j < columns; j += TileColumns {
-			edge(op, α, group, b.From(j), add, out[j:], ldc, min(TileColumns, columns-j))
+			partialTile(op, α, group, b.From(j), add, out[j:], ldc, min(TileColumns, columns-j))
 		}
 	}
 }
 
-// edge computes a whole tile on the side and keeps a part of it.
-func edge(op Op, α float64, group [][]float64, b Panels, add bool, c []float64, ldc, columns int) {
+// partialTile is Multiply for a block smaller than a tile. It computes a whole tile
+// in scratch space, repeating the last row to fill it, and copies out the part wanted.
+func partialTile(op Op, α float64, group [][]float64, b Panels, add bool, c []float64, ldc, columns int) {
 	var rows [TileRows][]float64
 	var tile [TileRows * TileColumns]float64
 	for r := range rows {
 		rows[r] = group[min(r, len(group)-1)]
 	}
-	for r := 0; add && r < len(group); r++ {
-		copy(tile[r*TileColumns:], c[r*ldc:][:columns])
+	if add {
+		for r := range group {
+			copy(tile[r*TileColumns:], c[r*ldc:][:columns])
+		}
 	}
 	tiles(op, α, &rows, b, add, tile[:], TileColumns, 1)
 	for r := range group {
@@ -61,6 +66,7 @@ func edge(op Op, α float64, group [][]float64, b Panels, add bool, c []float64,
 	}
 }
 
+// tiles is Multiply for TileRows rows and a number of whole panels.
 func tiles(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c []float64, ldc, panels int) {
 	k := len(rows[0])
 	_ = c[(TileRows-1)*ldc+panels*TileColumns-1] // the assembly checks no bounds
@@ -69,7 +75,8 @@ func tiles(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c [
 		for r := range rows {
 			_ = rows[r][k-1]
 		}
-		if tilesAssembly(op, α, rows, b, add, c, ldc, panels) {
+		done := tilesAssembly(op, α, rows, b, add, c, ldc, panels)
+		if done {
 			return
 		}
 	}
@@ -89,22 +96,30 @@ func tiles(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c [
 	}
 }
 
+// twoByFour returns the sums of the rows x and y with the four columns that start at
+// b[at]: x's four, then y's. The loops are written out, so that the sums stay in registers.
 func twoByFour(op Op, x, y, b []float64, at, stride int) [8]float64 {
 	var x0, x1, x2, x3, y0, y1, y2, y3 float64
 	y = y[:len(x)]
 	if op == Products {
 		for k, u := range x {
-			v, z := y[k], (*[4]float64)(b[at+k*stride:])
+			v := y[k]
+			z := (*[4]float64)(b[at+k*stride:])
 			x0, x1, x2, x3 = x0+u*z[0], x1+u*z[1], x2+u*z[2], x3+u*z[3]
 			y0, y1, y2, y3 = y0+v*z[0], y1+v*z[1], y2+v*z[2], y3+v*z[3]
 		}
 	} else {
 		for k, u := range x {
-			v, z := y[k], (*[4]float64)(b[at+k*stride:])
-			x0, y0 = x0+square(u-z[0]), y0+square(v-z[0])
-			x1, y1 = x1+square(u-z[1]), y1+square(v-z[1])
-			x2, y2 = x2+square(u-z[2]), y2+square(v-z[2])
-			x3, y3 = x3+square(u-z[3]), y3+square(v-z[3])
+			v := y[k]
+			z := (*[4]float64)(b[at+k*stride:])
+			x0 += square(u - z[0])
+			y0 += square(v - z[0])
+			x1 += square(u - z[1])
+			y1 += square(v - z[1])
+			x2 += square(u - z[2])
+			y2 += square(v - z[2])
+			x3 += square(u - z[3])
+			y3 += square(v - z[3])
 		}
 	}
 	return [8]float64{x0, x1, x2, x3, y0, y1, y2, y3}

@@ -22,9 +22,16 @@ const (
 	AVX512
 )
 
+// The number of float64 values in a vector.
+const (
+	lanesAVX2   = 4
+	lanesAVX512 = 8
+)
+
 // String returns the path's name as KERNELBOOK_CPU spells it.
 func (p Path) String() string { return [...]string{"go", "avx2", "avx512"}[p] }
 
+// current is the path in use.
 var current = choose(os.Getenv("KERNELBOOK_CPU"))
 
 // choose returns the fastest path that is no faster than the one named.

@@ -36,27 +36,32 @@ func eachPath(t *testing.T, test func(t *testing.T, draw func(n int) []float64))
 func TestVectorRoutines(t *testing.T) {
 	eachPath(t, func(t *testing.T, draw func(int) []float64) {
 		for n := range 80 {
-			x, y := draw(n), draw(n)
+			x := draw(n)
+			y := draw(n)
 			d := floats.SubTo(make([]float64, n), x, y)
 			got := []float64{Dot(x, y), SqDist(x, y), Sum(x)}
 			if want := []float64{floats.Dot(x, y), floats.Dot(d, d), floats.Sum(x)}; !slices.Equal(got, want) {
 				t.Fatalf("n = %d: got %v, want %v", n, got, want)
 			}
 			want := floats.AddScaledTo(d, y, 3, x)
-			if Axpy(3, x, y); !slices.Equal(y, want) {
+			Axpy(3, x, y)
+			if !slices.Equal(y, want) {
 				t.Fatalf("n = %d: Axpy gave %v, want %v", n, y, want)
 			}
-			rows, weights := make([][]float64, n%11), draw(n%11)
+			rows := make([][]float64, n%11)
+			weights := draw(n % 11)
 			for k := range rows {
 				rows[k] = draw(3 + n)
 				floats.AddScaled(want, weights[k], rows[k][3:])
 			}
-			if Combine(weights, rows, 3, y); !slices.Equal(y, want) {
+			Combine(weights, rows, 3, y)
+			if !slices.Equal(y, want) {
 				t.Fatalf("n = %d: Combine gave %v, want %v", n, y, want)
 			}
 			floats.Sub(want, x)
 			floats.AddConst(-2, want)
-			if Subtract(y, y, 2, x); !slices.Equal(y, want) {
+			Subtract(y, y, 2, x)
+			if !slices.Equal(y, want) {
 				t.Fatalf("n = %d: Subtract gave %v, want %v", n, y, want)
 			}
 			floats.Add(want, x)
@@ -65,8 +70,9 @@ func TestVectorRoutines(t *testing.T) {
 			for i, v := range want {
 				cancels = cancels || v < -8*(x[i]+20)
 			}
-			if got := Expand(y, x, 20, -8); got != cancels || !slices.Equal(y, want) {
-				t.Fatalf("n = %d: Expand gave %v and %v, want %v and %v", n, y, got, want, cancels)
+			cancelled := Expand(y, x, 20, -8)
+			if cancelled != cancels || !slices.Equal(y, want) {
+				t.Fatalf("n = %d: Expand gave %v and %v, want %v and %v", n, y, cancelled, want, cancels)
 			}
 			for i := range n {
 				bad := slices.Clone(x)
@@ -92,7 +98,9 @@ func TestExp(t *testing.T) {
 			}
 		}
 		special := []float64{0, math.NaN(), 711, math.Inf(1)}
-		if Exp(special, special, 1); special[0] != 1 || !math.IsNaN(special[1]) || !math.IsInf(special[2], 1) || !math.IsInf(special[3], 1) {
+		Exp(special, special, 1)
+		inf := math.Inf(1)
+		if !floats.Same(special, []float64{1, math.NaN(), inf, inf}) {
 			t.Fatalf("got %v, want 1, NaN, +Inf, +Inf", special)
 		}
 	})
@@ -103,7 +111,8 @@ func TestMultiply(t *testing.T) {
 		for _, shape := range [][3]int{{1, 1, 1}, {8, 24, 3}, {9, 25, 0}, {17, 77, 30}, {16, 72, 2}} {
 			m, n, k := shape[0], shape[1], shape[2]
 			for variant := range 4 {
-				op, add := Op(variant%2), variant >= 2
+				op := Op(variant % 2)
+				add := variant >= 2
 				rows := make([][]float64, m)
 				for i := range rows {
 					rows[i] = draw(k)
@@ -122,7 +131,8 @@ func TestMultiply(t *testing.T) {
 						}
 					}
 				}
-				if Multiply(op, 2, rows, b, add, c, n+1, n); !slices.Equal(c, want) {
+				Multiply(op, 2, rows, b, add, c, n+1, n)
+				if !slices.Equal(c, want) {
 					t.Fatalf("shape %v, variant %d: got %v, want %v", shape, variant, c, want)
 				}
 			}
@@ -134,16 +144,58 @@ func TestBothWays(t *testing.T) {
 	eachPath(t, func(t *testing.T, draw func(int) []float64) {
 		for _, shape := range [][2]int{{1, 8}, {4, 8}, {7, 24}, {12, 40}} {
 			m, n := shape[0], shape[1]
-			a, flat := draw(m*(n+1)), [][]float64{draw(8 * n), draw(8 * n), draw(8 * m), draw(8 * m)}
-			wantY, wantOwn := slices.Clone(flat[1]), slices.Clone(flat[3])
+			a := draw(m * (n + 1))
+			X := draw(8 * n)
+			Y := draw(8 * n)
+			ownX := draw(8 * m)
+			ownY := draw(8 * m)
+			wantY := slices.Clone(Y)
+			wantOwn := slices.Clone(ownY)
 			for i := range m {
 				for j, v := range a[i*(n+1):][:n] {
-					floats.AddScaled(wantOwn[8*i:][:8], v, flat[0][8*j:][:8])
-					floats.AddScaled(wantY[8*j:][:8], v, flat[2][8*i:][:8])
+					floats.AddScaled(wantOwn[8*i:][:8], v, X[8*j:][:8])
+					floats.AddScaled(wantY[8*j:][:8], v, ownX[8*i:][:8])
 				}
 			}
-			if BothWays(a, n+1, flat[0], flat[1], flat[2], flat[3]); !slices.Equal(flat[1], wantY) || !slices.Equal(flat[3], wantOwn) {
-				t.Fatalf("shape %v: got %v and %v, want %v and %v", shape, flat[1], flat[3], wantY, wantOwn)
+			BothWays(a, n+1, X, Y, ownX, ownY)
+			if !slices.Equal(Y, wantY) || !slices.Equal(ownY, wantOwn) {
+				t.Fatalf("shape %v: got %v and %v, want %v and %v", shape, Y, ownY, wantY, wantOwn)
+			}
+		}
+	})
+}
+
+func TestSymmetric(t *testing.T) {
+	eachPath(t, func(t *testing.T, draw func(int) []float64) {
+		for _, n := range []int{1, 4, 7, 24, 43} {
+			for _, update := range []bool{false, true} {
+				a := draw(n * n)
+				x := draw(n)
+				y := draw(n)
+				var v, w []float64
+				if update {
+					v = draw(n)
+					w = draw(n)
+				}
+				wantA := slices.Clone(a)
+				wantY := slices.Clone(y)
+				for i := range n {
+					for j := range i + 1 {
+						if update {
+							wantA[i*n+j] -= v[i]*w[j] + w[i]*v[j]
+						}
+						wantY[i] += wantA[i*n+j] * x[j]
+						if j < i {
+							wantY[j] += wantA[i*n+j] * x[i]
+						}
+					}
+				}
+				for i := 0; i < n; i += 4 {
+					Symmetric(a[i*n:], n, i, min(4, n-i), x, y, v, w)
+				}
+				if !slices.Equal(a, wantA) || !slices.Equal(y, wantY) {
+					t.Fatalf("n = %d, update = %v: got y = %v, want %v, or a wrong matrix", n, update, y, wantY)
+				}
 			}
 		}
 	})

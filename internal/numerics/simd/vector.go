@@ -2,14 +2,15 @@ package simd
 
 import "math"
 
-// The assembly takes the whole vectors at the front of a slice; the loops here
-// finish the rest, or do it all.
+// Each routine here starts with a function named …Front, whose assembly takes as many
+// whole vectors as the slice holds and says how many entries it has done. The loops
+// here finish the rest, or do it all on the plain Go path.
 
 // Dot returns Σ xᵢyᵢ.
 func Dot(x, y []float64) float64 {
 	y = y[:len(x)]
 	i, s := dotFront(x, y)
-	var t float64
+	var t float64 // a second sum, so that one addition need not wait for the last
 	for ; i+1 < len(x); i += 2 {
 		s += x[i] * y[i]
 		t += x[i+1] * y[i+1]
@@ -58,9 +59,11 @@ func Axpy(a float64, x, y []float64) {
 // Combine adds Σₖ weights[k]·rows[k][from:] to y. It gives the bits of an Axpy
 // for each row, in fewer passes over y.
 func Combine(weights []float64, rows [][]float64, from int, y []float64) {
-	for k, done := 0, 0; k < len(rows); k++ {
+	done := 0 // the entries of y that the assembly has done for the current four rows
+	for k := range rows {
 		if k%4 == 0 {
-			if done = 0; k+4 <= len(rows) {
+			done = 0
+			if k+4 <= len(rows) {
 				done = axpy4Front(weights[k:], rows[k:], from, y)
 			}
 		}
@@ -72,18 +75,20 @@ func Combine(weights []float64, rows [][]float64, from int, y []float64) {
 
 // Subtract sets dstᵢ = xᵢ − (own + theirsᵢ). dst may be x.
 func Subtract(dst, x []float64, own float64, theirs []float64) {
-	dst, theirs = dst[:len(x)], theirs[:len(x)]
+	dst = dst[:len(x)]
+	theirs = theirs[:len(x)]
 	for i := subtractFront(dst, x, theirs, own); i < len(x); i++ {
 		dst[i] = x[i] - (own + theirs[i])
 	}
 }
 
 // Expand adds normsᵢ + own to xᵢ, and reports whether any result is less than
-// the given share of what was added. All the numbers are finite.
+// the given share of what was added. All the numbers must be finite.
 func Expand(x, norms []float64, own, share float64) (cancelled bool) {
 	norms = norms[:len(x)]
 	i, least := expandFront(x, norms, own, share)
-	for cancelled = least < 0; i < len(x); i++ {
+	cancelled = least < 0
+	for ; i < len(x); i++ {
 		size := norms[i] + own
 		x[i] += size
 		cancelled = cancelled || x[i] < share*size
@@ -101,15 +106,18 @@ func Exp(dst, x []float64, scale float64) {
 		}
 		return
 	}
-	if done := expFront(dst, x, scale); done < len(x) {
-		var rest [8]float64
+	done := expFront(dst, x, scale)
+	if done < len(x) {
+		// math.Exp rounds differently, so pad the rest to a whole vector for the assembly.
+		var rest [lanesAVX512]float64
 		copy(rest[:], x[done:])
 		expFront(rest[:], rest[:], scale)
 		copy(dst[done:], rest[:])
 	}
 }
 
-// Finite reports whether x holds neither NaN nor ±Inf.
+// Finite reports whether x holds neither NaN nor ±Inf. For those, and only for
+// those, xᵢ − xᵢ is NaN instead of 0.
 func Finite(x []float64) bool { return SqDist(x, x) == 0 }
 
 // Peak runs about n fused multiply-adds on registers alone and returns the

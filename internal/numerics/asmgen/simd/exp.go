@@ -22,8 +22,14 @@ func exp(s a.ISA) {
 		normal  = 708             // |y| up to this has a normal result
 	)
 	s.Func("exp", "func(n int, dst, x *float64, scale float64)")
-	n, dst, x, i, scale := a.Arg("n"), a.Arg("dst"), a.Arg("x"), a.Counter(), s.Spread("scale", 15)
-	shared, largest, series := s.V(14), s.V(13), expSeries()
+	n := a.Arg("n")
+	dst := a.Arg("dst")
+	x := a.Arg("x")
+	i := a.Counter()
+	scale := s.Spread("scale", 15)
+	shared := s.V(14)
+	largest := s.V(13)
+	series := expSeries()
 	group := func(name string, count int) {
 		each := func(step func(r, p op.Op, out op.Mem)) {
 			for v := range count {

@@ -18,11 +18,12 @@ const (
 
 // tiles multiplies eight rows by panels of 24 columns. Strides are in bytes, and k ≥ 1.
 func tiles(s a.ISA, name string, distance bool) {
-	s.Func(name, "func(k int, rows *[]float64, right *float64, ldb, step int, out *float64, ldc, panels int, alpha float64, add int)")
+	s.Func(name, "func(k int, rows *[]float64, right *float64, ldb, step int, "+
+		"out *float64, ldc, panels int, alpha float64, add int)")
 	b.Label("panel")
 	for column := 0; column < tileColumns; column += 3 * s.Lanes {
 		for row := 0; row < tileRows; row += s.Lanes {
-			tile{s, distance, row, column}.write()
+			tile{ISA: s, distance: distance, row: row, column: column}.write()
 		}
 	}
 	b.ADDQ(a.Arg("step"), a.Place("right"))
@@ -53,7 +54,8 @@ func (t tile) vector(p reg.Register, v int) op.Mem {
 }
 
 func (t tile) eachOutput(do func(r, v int, at op.Mem)) {
-	out, ldc := a.Arg("out"), a.Arg("ldc")
+	out := a.Arg("out")
+	ldc := a.Arg("ldc")
 	if t.row > 0 {
 		b.LEAQ(op.Mem{Base: out, Index: ldc, Scale: uint8(t.row)}, out)
 	}
@@ -72,12 +74,16 @@ func (t tile) write() {
 		}
 		t.Zero(3*r + v)
 	})
-	list, rows := a.Arg("rows"), make([]reg.Register, t.Lanes)
+	list := a.Arg("rows")
+	rows := make([]reg.Register, t.Lanes)
 	for r := range rows {
 		rows[r] = b.GP64()
 		b.MOVQ(op.Mem{Base: list, Disp: (t.row + r) * sliceBytes}, rows[r])
 	}
-	k, right, ldb, i := a.Arg("k"), a.Arg("right"), a.Arg("ldb"), a.Counter()
+	k := a.Arg("k")
+	right := a.Arg("right")
+	ldb := a.Arg("ldb")
+	i := a.Counter()
 	for _, terms := range []int{4, 1} {
 		a.Loop(t.label(fmt.Sprint("by", terms, "at")), i, k, terms, func() {
 			for ahead := range terms {
@@ -112,7 +118,9 @@ func (t tile) term(rows []reg.Register, i reg.Register, ahead int, right, ldb re
 	}
 	x, columns := t.spare(0), [3]op.Op{}
 	for v := range columns {
-		if columns[v] = t.vector(right, v); v < 2 || t.Wide() || !t.distance { // AVX2 needs the last register for a difference
+		columns[v] = t.vector(right, v)
+		// AVX2 needs the last register for a difference, so it leaves that vector in memory.
+		if v < 2 || t.Wide() || !t.distance {
 			b.VMOVUPD(columns[v], t.spare(1+v))
 			columns[v] = t.spare(1 + v)
 		}

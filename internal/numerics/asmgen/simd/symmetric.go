@@ -16,8 +16,14 @@ import (
 // rows' own entries of x, v and w.
 func symmetric(s a.ISA, name string, update bool) {
 	s.Func(name, "func(n int, a *float64, lda int, x, y, v, w *float64, own *[12]float64, dots *[4]float64)")
-	n, lda, own, i := a.Arg("n"), a.Arg("lda"), a.Arg("own"), a.Counter()
-	x, y, v, w := a.Arg("x"), a.Arg("y"), a.Arg("v"), a.Arg("w")
+	n := a.Arg("n")
+	lda := a.Arg("lda")
+	own := a.Arg("own")
+	i := a.Counter()
+	x := a.Arg("x")
+	y := a.Arg("y")
+	v := a.Arg("v")
+	w := a.Arg("w")
 	rows := []reg.Register{a.Arg("a")}
 	for r := 1; r < 4; r++ {
 		rows = append(rows, b.GP64())
@@ -38,7 +44,15 @@ func symmetric(s a.ISA, name string, update bool) {
 	for _, vectors := range []int{2, 1} {
 		each := func(step func(c column, at func(reg.Register) op.Mem)) {
 			for k := range vectors {
-				step(column{s.V(5 + 5*k), s.V(6 + 5*k), s.V(7 + 5*k), s.V(8 + 5*k), s.V(9 + 5*k)}, func(p reg.Register) op.Mem { return s.At(p, i, k) })
+				first := 5 + 5*k // each column has five registers
+				c := column{
+					x:     s.V(first),
+					y:     s.V(first + 1),
+					v:     s.V(first + 2),
+					w:     s.V(first + 3),
+					entry: s.V(first + 4),
+				}
+				step(c, func(p reg.Register) op.Mem { return s.At(p, i, k) })
 			}
 		}
 		a.Loop(fmt.Sprint("by", vectors), i, n, vectors*s.Lanes, func() {
@@ -84,7 +98,10 @@ func bothWays(s a.ISA) {
 	s.Func("bothWays", "func(rows, columns int, a *float64, lda int, x, y, ownX, ownY *float64)")
 	const bundle = 64 // bytes
 	together, vectors := s.Lanes/2, 8/s.Lanes
-	first, lda, ownX, ownY := a.Arg("a"), a.Arg("lda"), a.Arg("ownX"), a.Arg("ownY")
+	first := a.Arg("a")
+	lda := a.Arg("lda")
+	ownX := a.Arg("ownX")
+	ownY := a.Arg("ownY")
 	eachOwn := func(do func(x, y reg.Register, at int)) {
 		for k := range together * vectors {
 			do(s.V(k), s.V(4+k), k*s.Bytes())
@@ -101,7 +118,9 @@ func bothWays(s a.ISA) {
 		b.MOVQ(first, rows[r])
 		b.ADDQ(lda, first)
 	}
-	x, y, left := a.Arg("x"), a.Arg("y"), a.Arg("columns")
+	x := a.Arg("x")
+	y := a.Arg("y")
+	left := a.Arg("columns")
 	b.Label("columns")
 	for _, row := range rows {
 		b.PREFETCHT0(op.Mem{Base: row, Index: lda, Scale: uint8(together)})

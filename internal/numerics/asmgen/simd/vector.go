@@ -13,13 +13,20 @@ import (
 func reductions(s a.ISA) {
 	reduction := func(name string, add func(x, y, sum op.Op)) {
 		s.Func(name, "func(n int, x, y *float64) float64")
-		n, x, y, i := a.Arg("n"), a.Arg("x"), a.Arg("y"), a.Counter()
+		n := a.Arg("n")
+		x := a.Arg("x")
+		y := a.Arg("y")
+		i := a.Counter()
 		s.Zero(0, 1, 2, 3)
 		one := func(v int) {
 			b.VMOVUPD(s.At(x, i, v), s.V(4+v))
 			add(s.V(4+v), s.At(y, i, v), s.V(v))
 		}
-		a.Loop("four", i, n, 4*s.Lanes, func() { one(0); one(1); one(2); one(3) })
+		a.Loop("four", i, n, 4*s.Lanes, func() {
+			for v := range 4 {
+				one(v)
+			}
+		})
 		a.Loop("one", i, n, s.Lanes, func() { one(0) })
 		b.VADDPD(s.V(1), s.V(0), s.V(0))
 		b.VADDPD(s.V(3), s.V(2), s.V(2))
@@ -37,13 +44,21 @@ func reductions(s a.ISA) {
 
 func axpy(s a.ISA) {
 	s.Func("axpy", "func(n int, alpha float64, x, y *float64)")
-	n, x, y, i, alpha := a.Arg("n"), a.Arg("x"), a.Arg("y"), a.Counter(), s.Spread("alpha", 4)
+	n := a.Arg("n")
+	x := a.Arg("x")
+	y := a.Arg("y")
+	i := a.Counter()
+	alpha := s.Spread("alpha", 4)
 	one := func(v int) {
 		b.VMOVUPD(s.At(y, i, v), s.V(v))
 		b.VFMADD231PD(s.At(x, i, v), alpha, s.V(v))
 		b.VMOVUPD(s.V(v), s.At(y, i, v))
 	}
-	a.Loop("four", i, n, 4*s.Lanes, func() { one(0); one(1); one(2); one(3) })
+	a.Loop("four", i, n, 4*s.Lanes, func() {
+		for v := range 4 {
+			one(v)
+		}
+	})
 	a.Loop("one", i, n, s.Lanes, func() { one(0) })
 	a.End()
 }
@@ -51,7 +66,12 @@ func axpy(s a.ISA) {
 // axpy4 adds multiples of four rows to y, one after the other.
 func axpy4(s a.ISA) {
 	s.Func("axpy4", "func(n int, weights *float64, rows *[]float64, from int, y *float64)")
-	n, weights, list, from, y, i := a.Arg("n"), a.Arg("weights"), a.Arg("rows"), a.Arg("from"), a.Arg("y"), a.Counter()
+	n := a.Arg("n")
+	weights := a.Arg("weights")
+	list := a.Arg("rows")
+	from := a.Arg("from")
+	y := a.Arg("y")
+	i := a.Counter()
 	var rows [4]reg.Register
 	for r := range rows {
 		rows[r] = b.GP64()
@@ -66,14 +86,22 @@ func axpy4(s a.ISA) {
 		}
 		b.VMOVUPD(s.V(v), s.At(y, i, v))
 	}
-	a.Loop("two", i, n, 2*s.Lanes, func() { one(0); one(1) })
+	a.Loop("two", i, n, 2*s.Lanes, func() {
+		one(0)
+		one(1)
+	})
 	a.Loop("one", i, n, s.Lanes, func() { one(0) })
 	a.End()
 }
 
 func subtract(s a.ISA) {
 	s.Func("subtract", "func(n int, dst, x, theirs *float64, own float64)")
-	n, dst, x, theirs, i, own := a.Arg("n"), a.Arg("dst"), a.Arg("x"), a.Arg("theirs"), a.Counter(), s.Spread("own", 2)
+	n := a.Arg("n")
+	dst := a.Arg("dst")
+	x := a.Arg("x")
+	theirs := a.Arg("theirs")
+	i := a.Counter()
+	own := s.Spread("own", 2)
 	a.Loop("one", i, n, s.Lanes, func() {
 		b.VADDPD(s.At(theirs, i, 0), own, s.V(0))
 		b.VMOVUPD(s.At(x, i, 0), s.V(1))
@@ -85,8 +113,14 @@ func subtract(s a.ISA) {
 
 func expand(s a.ISA) {
 	s.Func("expand", "func(n int, x, norms *float64, own, share float64) float64")
-	n, x, norms, i := a.Arg("n"), a.Arg("x"), a.Arg("norms"), a.Counter()
-	own, share, size, d := s.Spread("own", 2), s.Spread("share", 3), s.V(4), s.V(5)
+	n := a.Arg("n")
+	x := a.Arg("x")
+	norms := a.Arg("norms")
+	i := a.Counter()
+	own := s.Spread("own", 2)
+	share := s.Spread("share", 3)
+	size := s.V(4)
+	d := s.V(5)
 	s.Zero(0)
 	a.Loop("one", i, n, s.Lanes, func() {
 		b.VADDPD(s.At(norms, i, 0), own, size)
@@ -102,7 +136,8 @@ func expand(s a.ISA) {
 // peak runs 12n fused multiply-adds on registers.
 func peak(s a.ISA) {
 	b.TEXT("peak"+s.Name, b.NOSPLIT, "func(n int)")
-	n, i := a.Arg("n"), a.Counter()
+	n := a.Arg("n")
+	i := a.Counter()
 	s.Zero(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
 	a.Loop("all", i, n, 1, func() {
 		for v := range 12 {

@@ -51,8 +51,10 @@ func choose(s a.ISA, relation op.U8, x, y, from, dst op.Op) {
 // argmax loops over pairs of vectors, and returns the largest value above
 // least with its first place. It owns registers 0 to 5 and 15.
 func argmax(s a.ISA, least float64, value func(i reg.Register, v int) op.Op) {
-	n, i := a.Arg("n"), a.Counter()
-	place, stride := s.V(4), s.V(5)
+	n := a.Arg("n")
+	i := a.Counter()
+	place := s.V(4)
+	stride := s.V(5)
 	fill(s, least, 0, 1)
 	fill(s, -1, 2, 3)
 	fill(s, float64(s.Lanes), 5)
@@ -79,7 +81,11 @@ func argmax(s a.ISA, least float64, value func(i reg.Register, v int) op.Op) {
 
 func extremes(s a.ISA) {
 	s.Func("extremes", "func(n int, residual, up, down *float64) (top, low float64)")
-	n, g, up, down, i := a.Arg("n"), a.Arg("residual"), a.Arg("up"), a.Arg("down"), a.Counter()
+	n := a.Arg("n")
+	g := a.Arg("residual")
+	up := a.Arg("up")
+	down := a.Arg("down")
+	i := a.Counter()
 	fill(s, math.Inf(-1), 0, 1)
 	fill(s, math.Inf(1), 2, 3)
 	a.Loop("pairs", i, n, 2*s.Lanes, func() {
@@ -100,9 +106,14 @@ func extremes(s a.ISA) {
 
 func advance(s a.ISA) {
 	s.Func("advance", "func(n int, residual, up, ki, kj *float64, step float64) (top, place float64)")
-	g, up, ki, kj, step := a.Arg("residual"), a.Arg("up"), a.Arg("ki"), a.Arg("kj"), s.Spread("step", 6)
+	g := a.Arg("residual")
+	up := a.Arg("up")
+	ki := a.Arg("ki")
+	kj := a.Arg("kj")
+	step := s.Spread("step", 6)
 	argmax(s, math.Inf(-1), func(i reg.Register, v int) op.Op {
-		d, x := s.V(7), s.V(8)
+		d := s.V(7)
+		x := s.V(8)
 		b.VMOVUPD(s.At(ki, i, v), d)
 		b.VSUBPD(s.At(kj, i, v), d, d)
 		b.VMULPD(step, d, d)
@@ -116,12 +127,22 @@ func advance(s a.ISA) {
 }
 
 func partner(s a.ISA) {
-	s.Func("partner", "func(n int, residual, down, diag, ki *float64, top, kii, floor float64) (gain, place, gap float64)")
-	g, down, diag, ki := a.Arg("residual"), a.Arg("down"), a.Arg("diag"), a.Arg("ki")
-	top, kii, floor, zero, gap := s.Spread("top", 6), s.Spread("kii", 7), s.Spread("floor", 8), s.V(9), s.V(10)
+	s.Func("partner", "func(n int, residual, down, diag, ki *float64, top, kii, floor float64) "+
+		"(gain, place, gap float64)")
+	g := a.Arg("residual")
+	down := a.Arg("down")
+	diag := a.Arg("diag")
+	ki := a.Arg("ki")
+	top := s.Spread("top", 6)
+	kii := s.Spread("kii", 7)
+	floor := s.Spread("floor", 8)
+	zero := s.V(9)
+	gap := s.V(10)
 	s.Zero(9, 10)
 	argmax(s, 0, func(i reg.Register, v int) op.Op {
-		slope, curvature, x := s.V(11), s.V(12), s.V(13)
+		slope := s.V(11)
+		curvature := s.V(12)
+		x := s.V(13)
 		b.VMOVUPD(s.At(g, i, v), slope)
 		b.VADDPD(s.At(down, i, v), slope, slope)
 		b.VSUBPD(slope, top, slope)
