@@ -1,4 +1,5 @@
-// Package bfgs minimises a function of a few hundred variables at most.
+// Package bfgs minimises a function of a few hundred variables at most, by the
+// quasi-Newton method of Broyden, Fletcher, Goldfarb and Shanno.
 //
 // gonum's BFGS insists on the strong Wolfe conditions, which no step meets at a
 // kink such as the hinge loss's. With the weak conditions the method works there
@@ -25,19 +26,29 @@ type Result struct {
 	Unbounded  bool // the value fell without end along some line
 }
 
+// point is a place with the function's value and gradient there.
 type point struct {
 	x, gradient []float64
 	value       float64
 }
 
+// at evaluates f. The result keeps x.
 func (f Func) at(x []float64) point {
 	p := point{x: x, gradient: make([]float64, len(x))}
 	p.value = f(p.gradient, x)
 	return p
 }
 
-// confirmed is the share of the value that a fresh start may still gain at a minimum.
-const confirmed = 1e-7
+const (
+	// window is the number of steps over which progress is measured.
+	window = 10
+
+	// restartGain is the share of the value that a fresh start may still gain at a minimum.
+	restartGain = 1e-7
+
+	// leastGradient keeps the first estimate of the inverse Hessian finite.
+	leastGradient = 0x1p-500
+)
 
 // Minimize starts at x, and stops when ten steps together gain less than the
 // share tol of the value, or after limit steps.
@@ -47,13 +58,15 @@ const confirmed = 1e-7
 // without that estimate, until a fresh start gains next to nothing.
 func Minimize(x []float64, f Func, limit int, tol float64) Result {
 	best := descend(x, f, limit, tol)
+	restartTol := max(tol, restartGain/10) // a restart only has to show whether it gains restartGain
 	for best.Converged && !best.Unbounded {
 		if best.Iterations == limit {
-			best.Converged = false
+			best.Converged = false // no steps are left to check it with
 			break
 		}
-		next := descend(best.X, f, limit-best.Iterations, max(tol, confirmed/10))
-		if !(best.Value-next.Value > confirmed*math.Abs(best.Value)) {
+		next := descend(best.X, f, limit-best.Iterations, restartTol)
+		gain := best.Value - next.Value
+		if !(gain > restartGain*math.Abs(best.Value)) {
 			break
 		}
 		next.Iterations += best.Iterations
@@ -64,65 +77,124 @@ func Minimize(x []float64, f Func, limit int, tol float64) Result {
 
 // descend is one run of the method, from a fresh estimate of the Hessian.
 func descend(x []float64, f Func, limit int, tol float64) Result {
-	n := len(x)
-	now := f.at(slices.Clone(x))
-	H := make([][]float64, n) // the inverse Hessian's estimate
-	for i := range H {
-		H[i] = make([]float64, n)
-		H[i][i] = 1 / max(floats.Norm(now.gradient, 2), 0x1p-500)
-	}
-	times := func(v []float64) []float64 {
-		out := make([]float64, n)
-		for i, row := range H {
-			out[i] = floats.Dot(row, v)
-		}
-		return out
-	}
+	current := f.at(slices.Clone(x))
+	H := newInverseHessian(current.gradient)
+	values := []float64{current.value}
 	var r Result
-	for values := []float64{now.value}; r.Iterations < limit && !r.Converged && !r.Unbounded; r.Iterations++ {
-		direction := times(now.gradient)
+	for r.Iterations < limit && !r.Converged && !r.Unbounded {
+		direction := H.times(current.gradient)
 		floats.Scale(-1, direction)
-		next, unbounded := search(f, now, direction)
-		s := floats.SubTo(make([]float64, n), next.x, now.x)
-		y := floats.SubTo(make([]float64, n), next.gradient, now.gradient)
-		if sy := floats.Dot(s, y); sy > 0 {
-			Hy := times(y)
-			for i, row := range H {
-				floats.AddScaled(row, (s[i]*(1+floats.Dot(y, Hy)/sy)-Hy[i])/sy, s)
-				floats.AddScaled(row, -s[i]/sy, Hy)
-			}
-		}
+		next, unbounded := lineSearch(f, current, direction)
+
+		s := difference(next.x, current.x)
+		y := difference(next.gradient, current.gradient)
+		H.update(s, y)
+
 		values = append(values, next.value)
+		r.Iterations++
 		r.Unbounded = unbounded
-		r.Converged = !(next.value < now.value) || len(values) > 10 && values[len(values)-11]-next.value <= tol*math.Abs(next.value)
-		now = next
+		r.Converged = stalled(values, tol)
+		current = next
 	}
-	r.X, r.Value = now.x, now.value
+	r.X = current.x
+	r.Value = current.value
 	return r
 }
 
-// search doubles and bisects a step until it both descends and flattens the
-// slope. If none does, it returns the last that descended, or the start.
-func search(f Func, from point, direction []float64) (best point, unbounded bool) {
+// stalled reports whether the last step gained nothing, or the last window steps
+// together gained at most the share tol. values holds the start's value, then each step's.
+func stalled(values []float64, tol float64) bool {
+	last := len(values) - 1
+	if !(values[last] < values[last-1]) {
+		return true
+	}
+	return last >= window && values[last-window]-values[last] <= tol*math.Abs(values[last])
+}
+
+// difference returns a − b in a new slice.
+func difference(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
+
+// inverseHessian is the estimate H of the inverse of the Hessian, by rows.
+type inverseHessian [][]float64
+
+// newInverseHessian returns the multiple of the identity that makes the first step one unit long.
+func newInverseHessian(gradient []float64) inverseHessian {
+	n := len(gradient)
+	scale := 1 / max(floats.Norm(gradient, 2), leastGradient)
+	H := make(inverseHessian, n)
+	for i := range H {
+		H[i] = make([]float64, n)
+		H[i][i] = scale
+	}
+	return H
+}
+
+// times returns Hv.
+func (H inverseHessian) times(v []float64) []float64 {
+	out := make([]float64, len(H))
+	for i, row := range H {
+		out[i] = floats.Dot(row, v)
+	}
+	return out
+}
+
+// update applies the BFGS formula for a step s that changed the gradient by y:
+//
+//	H += (1 + yᵀHy/sᵀy)·ssᵀ/sᵀy − (Hy·sᵀ + s·(Hy)ᵀ)/sᵀy
+//
+// It does nothing unless sᵀy is positive, which is what keeps H positive definite.
+func (H inverseHessian) update(s, y []float64) {
+	sy := floats.Dot(s, y)
+	if !(sy > 0) {
+		return
+	}
+	Hy := H.times(y)
+	factor := 1 + floats.Dot(y, Hy)/sy
+	for i, row := range H {
+		floats.AddScaled(row, (s[i]*factor-Hy[i])/sy, s)
+		floats.AddScaled(row, -s[i]/sy, Hy)
+	}
+}
+
+const (
+	// The weak Wolfe conditions: a step must gain the share sufficientDecrease of what
+	// the first slope promises, and end on a slope at most curvatureShare as steep.
+	sufficientDecrease = 1e-4
+	curvatureShare     = 0.9
+
+	maxTrials     = 80    // the most steps that one line search tries
+	invisibleGain = 1e-17 // a gain below this share of the value is lost in rounding
+	endlessStep   = 1e20  // a function that still falls steeply this far along is taken to be unbounded
+)
+
+// lineSearch doubles and bisects a step until it meets the weak Wolfe conditions.
+// If no step does, it returns the last that gained enough, or else the start.
+func lineSearch(f Func, from point, direction []float64) (best point, unbounded bool) {
 	slope := floats.Dot(from.gradient, direction)
 	best = from
 	if !(slope < 0) {
 		return best, false
 	}
-	lo, hi, step := 0.0, math.Inf(1), 1.0
-	for range 80 {
-		p := f.at(floats.AddScaledTo(make([]float64, len(direction)), from.x, step, direction))
+	tooShort := 0.0
+	tooLong := math.Inf(1)
+	step := 1.0
+	for range maxTrials {
+		x := make([]float64, len(direction))
+		floats.AddScaledTo(x, from.x, step, direction)
+		trial := f.at(x)
 		switch {
-		case !(p.value < from.value+1e-4*step*slope):
-			hi = step
-		case floats.Dot(p.gradient, direction) < 0.9*slope:
-			lo, best = step, p
+		case !(trial.value < from.value+sufficientDecrease*step*slope): // also if the value is NaN
+			tooLong = step
+		case floats.Dot(trial.gradient, direction) < curvatureShare*slope:
+			tooShort = step
+			best = trial
 		default:
-			return p, math.IsInf(p.value, -1)
+			return trial, math.IsInf(trial.value, -1)
 		}
-		if step = min(2*step, (lo+hi)/2); -step*slope < 1e-17*math.Abs(from.value) {
+		step = min(2*step, (tooShort+tooLong)/2)
+		if -step*slope < invisibleGain*math.Abs(from.value) {
 			break
 		}
 	}
-	return best, math.IsInf(hi, 1) && lo > 1e20
+	return best, math.IsInf(tooLong, 1) && tooShort > endlessStep
 }

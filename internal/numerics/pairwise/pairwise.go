@@ -1,5 +1,8 @@
 // Package pairwise computes blocks of dot products or squared distances
 // between the rows of two samples.
+//
+// The rows of one [Sample] are packed once, as [Columns]. Any rows of another
+// sample, or of the same one, can then be paired with a range of those columns.
 package pairwise
 
 import (
@@ -14,20 +17,28 @@ import (
 // Align divides the first column of every block.
 const Align = simd.TileColumns
 
+// packedSize returns the number of floats that n rows of the given length take in whole panels.
+func packedSize(n, length int) int { return (n + Align - 1) / Align * Align * length }
+
 // Pack lays out the rows of Z, which are equally long, as the columns of a
 // product. It uses buffer if that is large enough.
 func Pack(Z [][]float64, buffer []float64) simd.Panels {
 	if len(Z) == 0 {
 		return simd.Panels{Data: buffer}
 	}
-	k := len(Z[0])
-	p := simd.Panels{Data: buffer, Stride: Align, Step: k * Align}
-	if size := (len(Z) + Align - 1) / Align * p.Step; size > len(buffer) {
+	length := len(Z[0])
+	p := simd.Panels{Data: buffer, Stride: Align, Step: length * Align}
+	size := packedSize(len(Z), length)
+	if size > len(buffer) {
 		p.Data = mem.Floats(size)
 	}
-	for j := 0; j < len(Z) && k > 0; j += 4 {
-		last := len(Z) - 1
-		a, b, c, d := Z[j][:k], Z[min(j+1, last)][:k], Z[min(j+2, last)][:k], Z[min(j+3, last)][:k]
+	// Four rows at a time make four adjacent entries. The last row fills up the last four.
+	last := len(Z) - 1
+	for j := 0; j < len(Z) && length > 0; j += 4 {
+		a := Z[j][:length]
+		b := Z[min(j+1, last)][:length]
+		c := Z[min(j+2, last)][:length]
+		d := Z[min(j+3, last)][:length]
 		out := p.From(j).Data[j%Align:]
 		for i := range a {
 			four := (*[4]float64)(out[i*Align:])
@@ -37,14 +48,14 @@ func Pack(Z [][]float64, buffer []float64) simd.Panels {
 	return p
 }
 
-// A distance is either a sum of squared differences, or the expanded form
-// ‖x‖² + ‖z‖² − 2⟨x,z⟩, which takes half the instructions but cancels. Long rows
-// near the origin get the second, and each entry that lost more than 8 bits is
-// then computed again by the first.
+// A squared distance is either a sum of squared differences, or the expanded form
+// ‖x‖² + ‖z‖² − 2⟨x,z⟩, which takes half the instructions but can cancel. Long rows
+// near the origin get the expanded form, and each entry that lost more than 8 bits
+// is then computed again as a sum.
 const (
-	longRow   = 24
-	keptShare = 1.0 / 256
-	hugeNorm  = 1e300
+	longRow   = 24        // the least length for which the expanded form pays
+	keptShare = 1.0 / 256 // an entry below this share of ‖x‖² + ‖z‖² has lost more than 8 bits
+	hugeNorm  = 1e300     // from this squared norm on, the expanded form could overflow
 )
 
 // Sample is a list of equally long rows.
@@ -52,26 +63,41 @@ type Sample struct {
 	Rows [][]float64
 
 	once   sync.Once
-	norms  []float64 // squared, of long rows
-	expand bool      // the expanded form suits these rows
+	norms  []float64 // the rows' squared norms; nil if the rows are short
+	expand bool      // whether the expanded form suits these rows
 }
 
+// measure sets s.norms and s.expand, the first time it is called.
 func (s *Sample) measure() {
 	s.once.Do(func() {
-		n := len(s.Rows)
-		if n == 0 || len(s.Rows[0]) < longRow {
+		if len(s.Rows) == 0 || len(s.Rows[0]) < longRow {
 			return
 		}
-		s.norms = make([]float64, n)
-		probe, cancelling := max(1, n/64), 0
+		s.norms = make([]float64, len(s.Rows))
 		for i, x := range s.Rows {
 			s.norms[i] = simd.Dot(x, x)
-			if i%probe == 0 && simd.SqDist(x, s.Rows[(i+n/2)%n]) < 8*keptShare*s.norms[i] {
-				cancelling += probe
-			}
 		}
-		s.expand = cancelling <= n/8 && slices.Max(s.norms) < hugeNorm
+		s.expand = s.rarelyCancels() && slices.Max(s.norms) < hugeNorm
 	})
+}
+
+// rarelyCancels estimates, from some pairs of rows, whether the expanded form would
+// come near to cancelling for at most an eighth of all pairs.
+func (s *Sample) rarelyCancels() bool {
+	const (
+		probes    = 64 // about how many pairs are tried
+		nearShare = 8 * keptShare
+	)
+	n := len(s.Rows)
+	spacing := max(1, n/probes)
+	cancelling := 0 // each probe stands for spacing rows
+	for i := 0; i < n; i += spacing {
+		other := s.Rows[(i+n/2)%n]
+		if simd.SqDist(s.Rows[i], other) < nearShare*s.norms[i] {
+			cancelling += spacing
+		}
+	}
+	return cancelling <= n/8
 }
 
 // Columns is a part of a sample, ready to be paired with other rows.
@@ -95,63 +121,83 @@ func (s *Sample) Columns(at []int) *Columns {
 		c.norms = nil
 	}
 	if len(at) > 0 {
-		const part = 8 * Align
-		width := len(c.rows[0])
-		c.panels = simd.Panels{Data: mem.Floats((len(at) + Align - 1) / Align * Align * width), Stride: Align, Step: Align * width}
-		parallel.ForSized((len(at)+part-1)/part, 16*len(at)*width, func(n int) {
-			Pack(c.rows[n*part:min((n+1)*part, len(at))], c.panels.From(n*part).Data)
-		})
+		c.pack()
 	}
 	return c
 }
 
+// pack sets c.panels from c.rows, in parallel.
+func (c *Columns) pack() {
+	const perTask = 8 * Align
+	n := len(c.rows)
+	length := len(c.rows[0])
+	data := mem.Floats(packedSize(n, length))
+	c.panels = simd.Panels{Data: data, Stride: Align, Step: Align * length}
+	tasks := (n + perTask - 1) / perTask
+	parallel.ForSized(tasks, 16*n*length, func(task int) {
+		from := task * perTask
+		to := min(from+perTask, n)
+		Pack(c.rows[from:to], c.panels.From(from).Data)
+	})
+}
+
 // Dots sets dst[r*ld+j-j0] to the dot product of X's row rows[r] and column j,
-// for j0 ≤ j < j1.
+// for j0 ≤ j < j1. It panics unless j0 is a multiple of Align.
 func (c *Columns) Dots(dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
 	c.fill(simd.Products, 1, dst, ld, X, rows, j0, j1)
 }
 
 // Distances is Dots for squared distances.
 func (c *Columns) Distances(dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
-	if X.measure(); !X.expand || c.norms == nil {
+	X.measure()
+	if !X.expand || c.norms == nil {
 		c.fill(simd.Distances, 1, dst, ld, X, rows, j0, j1)
 		return
 	}
 	c.fill(simd.Products, -2, dst, ld, X, rows, j0, j1)
 	for r, i := range rows {
-		row, own := dst[r*ld:][:j1-j0], X.norms[i]
-		if !simd.Expand(row, c.norms[j0:], own, keptShare) {
+		row := dst[r*ld:][:j1-j0]
+		norm := X.norms[i]
+		cancelled := simd.Expand(row, c.norms[j0:], norm, keptShare)
+		if !cancelled {
 			continue
 		}
 		for j, d := range row {
-			if d < keptShare*(c.norms[j0+j]+own) {
+			if d < keptShare*(c.norms[j0+j]+norm) {
 				row[j] = simd.SqDist(X.Rows[i], c.rows[j0+j])
 			}
 		}
 	}
 }
 
+// fill sets the block that Dots describes to α·op(row, column). It takes the columns in
+// bands and the terms of each sum in passes, both of a size that suits the CPU's caches.
 func (c *Columns) fill(op simd.Op, α float64, dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
 	if j0%Align != 0 {
 		panic("pairwise: unaligned block")
 	}
-	const deepest = 128     // a panel this deep fits the first-level cache
-	const cached = 24 << 10 // floats of the columns that stay in the second-level cache while X goes by
+	const (
+		maxDepth   = 128      // a panel this deep fits the first-level cache
+		bandFloats = 24 << 10 // this much of the columns stays in the second-level cache while X goes by
+	)
 	length := c.panels.Step / Align
-	passes := max(1, (length+deepest-1)/deepest)
+	passes := max(1, (length+maxDepth-1)/maxDepth)
 	depth := max(1, (length+passes-1)/passes)
-	width := Align * (cached / Align / depth)
+	width := Align * (bandFloats / Align / depth)
 	var group [simd.TileRows][]float64
 	for j := j0; j < j1; j += width {
-		for k := 0; k < max(length, 1); k += depth {
+		columns := min(width, j1-j)
+		for k := 0; k < max(length, 1); k += depth { // empty rows still need a pass, to write zeros
 			panels := c.panels.From(j)
 			panels.Data = panels.Data[k*Align:]
+			end := min(k+depth, length)
+			add := k > 0
 			for r := 0; r < len(rows); r += len(group) {
 				count := min(len(group), len(rows)-r)
 				for g := range count {
-					group[g] = X.Rows[rows[r+g]][k:min(k+depth, length)]
+					group[g] = X.Rows[rows[r+g]][k:end]
 				}
-				simd.Multiply(op, α, group[:count], panels, k > 0, dst[r*ld+j-j0:], ld, min(width, j1-j))
+				simd.Multiply(op, α, group[:count], panels, add, dst[r*ld+j-j0:], ld, columns)
 			}
 		}
 	}
