@@ -2,11 +2,16 @@ package linalg
 
 import "time"
 
+const (
+	briefWork    = 1 << 20 // a routine with less work than this ends too soon to be worth cancelling
+	pollInterval = 5 * time.Millisecond
+)
+
 // Await runs a library routine that cannot be cancelled, and polls while it waits.
 // If poll cancels, Await panics at once, and the routine finishes in the background
 // on data that nobody reads. work is about its number of multiplications.
 func Await(poll Poll, work int, routine func()) {
-	if poll == nil || work < 1<<20 {
+	if poll == nil || work < briefWork {
 		routine()
 		return
 	}
@@ -15,7 +20,7 @@ func Await(poll Poll, work int, routine func()) {
 		defer func() { ended <- recover() }()
 		routine()
 	}()
-	ticker := time.NewTicker(5 * time.Millisecond)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		poll(0)

@@ -6,7 +6,8 @@ func TestAwaitLeavesARoutineThatIsStillRunning(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	defer func() {
-		if cause := recover(); cause != "cancelled" {
+		cause := recover()
+		if cause != "cancelled" {
 			t.Errorf("got %v, want the poll's panic", cause)
 		}
 	}()

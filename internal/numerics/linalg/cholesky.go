@@ -15,102 +15,144 @@ import (
 // ErrNotPositiveDefinite is Cholesky's error.
 var ErrNotPositiveDefinite = errors.New("the matrix is not positive definite")
 
-// Cholesky replaces a by the lower-triangular L with LLᵀ = a, one block of
-// columns at a time. After an error, a holds nothing of use.
+// Cholesky replaces a by the lower-triangular L with LLᵀ = a. It is the blocked,
+// left-looking form of the method: each block of columns in turn is updated with
+// all the finished columns, and then factored. After an error, a holds nothing of use.
 func Cholesky(a *Sym, poll Poll) error {
 	defer parallel.KeepAwake()()
-	const half = Stripe / 2 // the rows of a task
 	buffer := mem.Floats(Stripe * a.N)
 	for b := range a.Stripes() {
+		// The work on a block of columns is proportional to t(1 − t). This is its integral.
 		t := float64(b) / float64(a.Stripes())
 		report(poll, t*t*(3-2*t))
-		top, j := a.Stripe(b), b*Stripe
-		known := make([]simd.Panels, blocks(j, depth))
-		parallel.ForSized(len(known), 32*j*Stripe, func(c int) {
-			k := c * depth
-			known[c] = pairwise.Pack(Rows(View(top, 0, k, top.Rows, min(depth, j-k))), buffer[k*Stripe:])
-		})
-		// subtract takes the finished columns' part from some rows, and returns their block.
-		subtract := func(i, rows, columns int) Matrix {
-			S := a.Stripe(i / Stripe)
-			block := View(S, i%Stripe, j, min(rows, a.N-i), columns)
-			for c, panels := range known {
-				addPanels(block, -1, View(S, i%Stripe, c*depth, block.Rows, min(depth, j-c*depth)), panels)
-			}
-			return block
-		}
-		below := make([]Matrix, blocks(a.N-j-top.Rows, half))
-		var err error
-		parallel.ForSized(1+len(below), (a.N-j)*Stripe*j, func(task int) {
-			if task > 0 {
-				below[task-1] = subtract(j+Stripe+(task-1)*half, half, Stripe)
-				return
-			}
-			for i := 0; i < top.Rows; i += simd.TileColumns {
-				subtract(j+i, simd.TileColumns, min(top.Rows, i+simd.TileColumns))
-			}
-			err = factor(View(top, 0, j, top.Rows, top.Rows))
-		})
+		err := factorColumns(a, b, buffer)
 		if err != nil {
 			return err
 		}
-		L := Rows(View(top, 0, j, top.Rows, top.Rows))
-		parallel.ForSized(len(below), len(below)*Stripe*Stripe*Stripe, func(i int) { solveRows(L, below[i]) })
 	}
 	return nil
 }
 
-// factor is Cholesky's method on a small block.
-func factor(A Matrix) error {
+// factorColumns computes the columns of L that meet the diagonal in stripe b.
+// The columns before them are finished.
+func factorColumns(a *Sym, b int, buffer []float64) error {
+	const height = Stripe / 2 // the rows of a task
+	top := a.Stripe(b)
+	j := b * Stripe
+	corner := View(top, 0, j, top.Rows, top.Rows)
+	finished := packFinished(View(top, 0, 0, top.Rows, j), buffer)
+
+	// Task 0 updates and factors the block on the diagonal, while the others update
+	// the blocks below it.
+	below := make([]Matrix, blocks(a.N-j-top.Rows, height))
+	var err error
+	parallel.ForSized(1+len(below), (a.N-j)*Stripe*j, func(task int) {
+		if task > 0 {
+			i := j + Stripe + (task-1)*height
+			below[task-1] = subtractFinished(a, i, j, height, Stripe, finished)
+			return
+		}
+		for i := 0; i < top.Rows; i += simd.TileColumns {
+			columns := min(top.Rows, i+simd.TileColumns) // each strip stops at the diagonal
+			subtractFinished(a, j+i, j, simd.TileColumns, columns, finished)
+		}
+		err = factorUnblocked(corner)
+	})
+	if err != nil {
+		return err
+	}
+
+	L := Rows(corner)
+	parallel.ForSized(len(below), len(below)*Stripe*Stripe*Stripe, func(task int) {
+		solveRows(L, below[task])
+	})
+	return nil
+}
+
+// packFinished packs a stripe's finished columns into buffer, depth columns at a
+// time, as the right-hand sides of products.
+func packFinished(F Matrix, buffer []float64) []simd.Panels {
+	packed := make([]simd.Panels, blocks(F.Cols, depth))
+	parallel.ForSized(len(packed), 32*F.Cols*Stripe, func(c int) {
+		k := c * depth
+		part := View(F, 0, k, F.Rows, min(depth, F.Cols-k))
+		packed[c] = pairwise.Pack(Rows(part), buffer[k*Stripe:])
+	})
+	return packed
+}
+
+// subtractFinished subtracts the products of the first j columns of L from the block of
+// a that starts at (i, j), and returns the block. It lies within one stripe, and is
+// cut short at a's last row. finished comes from packFinished.
+func subtractFinished(a *Sym, i, j, rows, columns int, finished []simd.Panels) Matrix {
+	S := a.Stripe(i / Stripe)
+	rows = min(rows, a.N-i)
+	block := View(S, i%Stripe, j, rows, columns)
+	for c, panels := range finished {
+		k := c * depth
+		left := View(S, i%Stripe, k, rows, min(depth, j-k))
+		addPanels(block, -1, left, panels)
+	}
+	return block
+}
+
+// factorUnblocked is Cholesky's method on a small block, row by row.
+func factorUnblocked(A Matrix) error {
 	for i := range A.Rows {
 		row := Row(A, i)
 		for j := range i {
 			above := Row(A, j)
 			row[j] = (row[j] - simd.Dot(row[:j], above)) / above[j]
 		}
-		d := row[i] - simd.Dot(row[:i], row)
-		if !(d > 0) || math.IsInf(d, 0) {
+		pivot := row[i] - simd.Dot(row[:i], row)
+		if !(pivot > 0) || math.IsInf(pivot, 0) {
 			return ErrNotPositiveDefinite
 		}
-		row[i] = math.Sqrt(d)
+		row[i] = math.Sqrt(pivot)
 	}
 	return nil
 }
 
-// solveRows replaces each row b of B, of which there are at most Stripe, by
-// L⁻¹b. The rows are solved side by side, as the columns of a scratch matrix.
+// solveRows replaces each row b of B, of which there are at most Stripe, by L⁻¹b.
+// It is forward substitution on all of them at once, as the columns of a scratch matrix X.
 func solveRows(L [][]float64, B Matrix) {
-	buffer := buffers.Get().(*[depth * band]float64)
+	buffer := buffers.Get().(*packBuffer)
 	defer buffers.Put(buffer)
-	X := Matrix{Rows: len(L), Cols: B.Rows, Stride: blocks(B.Rows, simd.TileColumns)*simd.TileColumns | 8, Data: buffer[:]}
+	// A row of X holds whole panels, and an odd number of cache lines.
+	stride := blocks(B.Rows, simd.TileColumns)*simd.TileColumns | lineFloats
+	X := Matrix{Rows: len(L), Cols: B.Rows, Stride: stride, Data: buffer[:]}
 	if X.Rows*X.Stride > len(buffer) {
 		X.Data = mem.Floats(X.Rows * X.Stride)
 	}
 	TransposeInto(X, B)
-	var known, solved [simd.TileRows][]float64
+
+	var left, unknowns [simd.TileRows][]float64
 	var weights [simd.TileRows]float64
-	for i0 := 0; i0 < len(L); i0 += len(known) {
-		count := min(len(known), len(L)-i0)
+	for i0 := 0; i0 < len(L); i0 += simd.TileRows {
+		count := min(simd.TileRows, len(L)-i0)
 		for r := range count {
-			known[r], solved[r] = L[i0+r][:i0], Row(X, i0+r)
+			left[r] = L[i0+r][:i0]
+			unknowns[r] = Row(X, i0+r)
 		}
+		// Subtract the rows of X that are solved already, in one product.
 		if i0 > 0 {
-			simd.Multiply(simd.Products, -1, known[:count], inPlace(X), true, X.Data[i0*X.Stride:], X.Stride, X.Cols)
+			simd.Multiply(simd.Products, -1, left[:count], asPanels(X), true, X.Data[i0*X.Stride:], X.Stride, X.Cols)
 		}
-		for r, x := range solved[:count] {
+		// Solve the small triangle on the diagonal.
+		for r, x := range unknowns[:count] {
 			row := L[i0+r][i0:]
 			for k, v := range row[:r] {
 				weights[k] = -v
 			}
-			simd.Combine(weights[:], solved[:r], 0, x)
+			simd.Combine(weights[:], unknowns[:r], 0, x)
 			floats.Scale(1/row[r], x)
 		}
 	}
 	TransposeInto(B, X)
 }
 
-// inPlace reads m as panels without packing it. Its stride leaves room for whole ones.
-func inPlace(m Matrix) simd.Panels {
+// asPanels reads m as panels without packing it. Its stride must leave room for whole ones.
+func asPanels(m Matrix) simd.Panels {
 	return simd.Panels{Data: m.Data, Stride: m.Stride, Step: simd.TileColumns}
 }
 
@@ -123,7 +165,8 @@ func (s *Sym) SolveRows(B Matrix, poll Poll) {
 	tasks := blocks(B.Rows, Stripe)
 	parallel.ForSized(tasks, B.Rows*s.N*s.N, func(task int) {
 		report(poll, float64(task)/float64(tasks))
-		if i := task * Stripe; s.N > 0 {
+		if s.N > 0 {
+			i := task * Stripe
 			solveRows(L, View(B, i, 0, min(Stripe, B.Rows-i), s.N))
 		}
 	})
@@ -159,7 +202,9 @@ func (s *Sym) InverseRoot(poll Poll) Matrix {
 	R := NewMatrix(s.N, s.N)
 	parallel.ForSized(s.Stripes(), s.N*s.N*s.N, func(b int) {
 		report(poll, float64(b)/float64(s.Stripes()))
-		j := b * Stripe // rows from j on are zero before column j, and stay so
+		// Row i of the result is L⁻¹eᵢ, which is zero before column i. So the rows
+		// from j on need only the part of L from (j, j) on.
+		j := b * Stripe
 		L := make([][]float64, s.N-j)
 		for i := range L {
 			L[i] = s.Row(j + i)[j:]
@@ -185,56 +230,76 @@ type Pivoted struct {
 // time. It stops at the given rank, or when no entry is above floor.
 func PivotedCholesky(diagonal []float64, fetch func(dst []float64, i int), rank int, floor float64, poll Poll) Pivoted {
 	defer parallel.KeepAwake()()
-	const chunk = 512
 	n := len(diagonal)
 	rank = min(rank, n)
-	p := Pivoted{Factor: NewMatrix(rank, n), Residual: append([]float64(nil), diagonal...)}
-	rows, weights := Rows(p.Factor), make([]float64, rank)
+	p := Pivoted{
+		Factor:   NewMatrix(rank, n),
+		Residual: append([]float64(nil), diagonal...),
+	}
+	rows := Rows(p.Factor)
+	weights := make([]float64, rank)
 	for k := range rank {
 		report(poll, square(float64(k)/float64(rank)))
-		i := floats.MaxIdx(p.Residual)
-		if !(p.Residual[i] > floor) {
+		pivot := floats.MaxIdx(p.Residual)
+		if !(p.Residual[pivot] > floor) {
 			break
 		}
-		row, root := Row(p.Factor, k), math.Sqrt(p.Residual[i])
-		fetch(row, i)
+		root := math.Sqrt(p.Residual[pivot])
+		row := rows[k]
+		fetch(row, pivot)
 		for m, above := range rows[:k] {
-			weights[m] = -above[i]
+			weights[m] = -above[pivot]
 		}
-		parallel.ForSized(blocks(n, chunk), 16*n*k, func(c int) {
-			from, to := c*chunk, min(n, (c+1)*chunk)
-			simd.Combine(weights, rows[:k], from, row[from:to])
-			for j := from; j < to; j++ {
-				row[j] /= root
-				p.Residual[j] -= row[j] * row[j]
-			}
-		})
+		eliminate(row, rows[:k], weights, root, p.Residual)
+
+		// At the pivots the values are known exactly, so keep rounding out of them.
 		for _, j := range p.Pivots {
-			row[j], p.Residual[j] = 0, 0
+			row[j] = 0
+			p.Residual[j] = 0
 		}
-		row[i], p.Residual[i] = root, 0
-		p.Pivots = append(p.Pivots, i)
+		row[pivot] = root
+		p.Residual[pivot] = 0
+		p.Pivots = append(p.Pivots, pivot)
 	}
-	p.Factor.Rows, p.Factor.Data = len(p.Pivots), p.Factor.Data[:len(p.Pivots)*n]
+	p.Factor.Rows = len(p.Pivots)
+	p.Factor.Data = p.Factor.Data[:len(p.Pivots)*n]
 	return p
+}
+
+// eliminate turns a row of the matrix into the next row of the factor, which is
+// (row + Σ weights[m]·above[m]) / root, and subtracts its squares from residual.
+func eliminate(row []float64, above [][]float64, weights []float64, root float64, residual []float64) {
+	const width = 512 // the columns of a task
+	n := len(row)
+	parallel.ForSized(blocks(n, width), 16*n*len(above), func(task int) {
+		from := task * width
+		to := min(n, from+width)
+		simd.Combine(weights, above, from, row[from:to])
+		for j := from; j < to; j++ {
+			row[j] /= root
+			residual[j] -= row[j] * row[j]
+		}
+	})
 }
 
 // Triangle returns the Cholesky factor of A's block at the pivots.
 func (p Pivoted) Triangle() *Sym {
 	L := NewSym(len(p.Pivots))
 	for k, i := range p.Pivots {
-		for m, row := 0, L.Row(k); m <= k; m++ {
+		row := L.Row(k)
+		for m := range row {
 			row[m] = Row(p.Factor, m)[i]
 		}
 	}
 	return L
 }
 
-// Root is PivotedCholesky of a whole matrix. It stops once what is left is the given
-// share of the largest entry.
+// Root is PivotedCholesky of a whole matrix. It stops once no entry of the residual
+// is above the given share of the largest entry on the diagonal.
 func (s *Sym) Root(share float64, poll Poll) Pivoted {
 	D := s.Dense()
 	diagonal := s.Diagonal()
 	fetch := func(dst []float64, i int) { copy(dst, Row(D, i)) }
-	return PivotedCholesky(diagonal, fetch, s.N, max(0, share*floats.Max(diagonal)), poll)
+	floor := max(0, share*floats.Max(diagonal))
+	return PivotedCholesky(diagonal, fetch, s.N, floor, poll)
 }

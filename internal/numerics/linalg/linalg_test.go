@@ -16,7 +16,8 @@ import (
 )
 
 func random(r, c int) Matrix {
-	m, source := NewMatrix(r, c), rand.New(rand.NewPCG(uint64(r), uint64(c)))
+	m := NewMatrix(r, c)
+	source := rand.New(rand.NewPCG(uint64(r), uint64(c)))
 	for i := range m.Data {
 		m.Data[i] = source.NormFloat64()
 	}
@@ -37,7 +38,8 @@ func product(a, b mat.Matrix) *mat.Dense {
 
 // positive returns AAᵀ + I, both as ours and as gonum computes it.
 func positive(n int) (*Sym, *mat.SymDense) {
-	A, s := random(n, 300), NewSym(n)
+	A := random(n, 300)
+	s := NewSym(n)
 	s.AddOuter(1, A, nil)
 	s.AddDiagonal(1)
 	var want mat.SymDense
@@ -91,10 +93,12 @@ func TestAgainstGonum(t *testing.T) {
 				same(t, "PivotedCholesky", D, product(dense(p.Factor).T(), dense(p.Factor)))
 
 				var inverse mat.Dense
-				if err := errors.Join(Cholesky(s, nil), inverse.Inverse(want)); err != nil {
+				err = errors.Join(Cholesky(s, nil), inverse.Inverse(want))
+				if err != nil {
 					t.Fatal(err)
 				}
-				R, B := s.InverseRoot(nil), random(100, n)
+				R := s.InverseRoot(nil)
+				B := random(100, n)
 				same(t, "InverseRoot", Mul(R, R, true), &inverse)
 				same(t, "Solve", AsRow(s.Solve(Row(B, 0))), product(dense(AsRow(Row(B, 0))), &inverse))
 				solved := product(dense(B), dense(R))
@@ -108,7 +112,8 @@ func TestAgainstGonum(t *testing.T) {
 // The matrix min(i, j), counted from 1, has its eigenvalues in closed form.
 func TestEigenvaluesOfALargeMatrix(t *testing.T) {
 	for _, n := range []int{255, 513, 800, 1030} {
-		s, want := NewSym(n), make([]float64, n)
+		s := NewSym(n)
+		want := make([]float64, n)
 		for i := range n {
 			for j := range s.Row(i) {
 				s.Row(i)[j] = float64(j + 1)
@@ -129,7 +134,8 @@ func TestAddOuterInBandsOfBothWidths(t *testing.T) {
 func TestCholeskyRefusesAnIndefiniteMatrix(t *testing.T) {
 	s, _ := positive(200)
 	s.Row(150)[150] = -1
-	if err := Cholesky(s, nil); !errors.Is(err, ErrNotPositiveDefinite) {
+	err := Cholesky(s, nil)
+	if !errors.Is(err, ErrNotPositiveDefinite) {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -140,9 +146,10 @@ func TestRepeatedZeroAndExtremeEigenvalues(t *testing.T) {
 		for i := range 3 {
 			s.Row(7 * i)[7*i] = scale
 		}
+		want := []float64{scale, scale, scale, 0, 0}
 		top, _, err := TopEigen(400, 5, s.Mul, nil)
 		for _, got := range [][]float64{top, Eigenvalues(s, nil)[:5]} {
-			if err != nil || floats.Distance(got, []float64{scale, scale, scale, 0, 0}, math.Inf(1)) > 1e-12*scale {
+			if err != nil || floats.Distance(got, want, math.Inf(1)) > 1e-12*scale {
 				t.Errorf("scale %g: got %v, %v", scale, got, err)
 			}
 		}
@@ -156,7 +163,8 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 		runtime.GOMAXPROCS(cores)
 		s, _ := positive(1100)
 		results[i] = slices.Concat(Eigenvalues(s, nil), s.Mul(random(9, 1100)).Data)
-		if err := Cholesky(s, nil); err != nil {
+		err := Cholesky(s, nil)
+		if err != nil {
 			t.Fatal(err)
 		}
 		results[i] = append(results[i], s.Row(1099)...)
@@ -169,7 +177,8 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 func BenchmarkCholesky5000(b *testing.B) {
 	s, _ := positive(5000)
 	for b.Loop() {
-		if err := Cholesky(s.Clone(), nil); err != nil {
+		err := Cholesky(s.Clone(), nil)
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -183,7 +192,8 @@ func BenchmarkEigenvalues2000(b *testing.B) {
 }
 
 func BenchmarkAddOuter2000(b *testing.B) {
-	s, A := NewSym(2000), random(2000, 2000)
+	s := NewSym(2000)
+	A := random(2000, 2000)
 	for b.Loop() {
 		s.AddOuter(1, A, nil)
 	}
@@ -193,7 +203,8 @@ func BenchmarkSymMul5000(b *testing.B) {
 	s, _ := positive(5000)
 	for _, rows := range []int{1, 8} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
-			for B := random(rows, 5000); b.Loop(); {
+			B := random(rows, 5000)
+			for b.Loop() {
 				s.Mul(B)
 			}
 		})

@@ -1,6 +1,9 @@
 // Package linalg is blocked, threaded, row-major linear algebra on the vector
 // routines of package simd. Tiles and the order of every sum are fixed, so
 // results do not depend on the number of cores.
+//
+// A general matrix is a [Matrix], and a symmetric or triangular one is a [Sym].
+// A set of vectors, such as eigenvectors or right-hand sides, is the rows of a Matrix.
 package linalg
 
 import (
@@ -40,6 +43,7 @@ func View(m Matrix, i, j, r, c int) Matrix {
 // AsRow returns x as a matrix of one row, sharing its storage.
 func AsRow(x []float64) Matrix { return Matrix{Rows: 1, Cols: len(x), Stride: len(x), Data: x} }
 
+// report calls poll, unless it is nil.
 func report(poll Poll, done float64) {
 	if poll != nil {
 		poll(done)

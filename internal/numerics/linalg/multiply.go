@@ -14,7 +14,10 @@ const (
 	band  = 2 * Stripe // columns taken in one pass: their panels fit the second-level cache
 )
 
-var buffers = sync.Pool{New: func() any { return (*[depth * band]float64)(mem.Floats(depth * band)) }}
+// packBuffer holds the packed panels of one pass.
+type packBuffer = [depth * band]float64
+
+var buffers = sync.Pool{New: func() any { return (*packBuffer)(mem.Floats(depth * band)) }}
 
 // Rows lists the rows of m, sharing their storage.
 func Rows(m Matrix) [][]float64 {
@@ -34,12 +37,16 @@ func Transpose(m Matrix) Matrix {
 
 // TransposeInto sets dst to mᵀ.
 func TransposeInto(dst, m Matrix) {
-	const width = 64 // so many rows of dst stay in the cache while they are filled
+	const width = 64 // this many rows of dst stay in the cache while they are filled
 	for j0 := 0; j0 < m.Cols; j0 += width {
-		j1, i := min(m.Cols, j0+width), 0
+		j1 := min(m.Cols, j0+width)
+		// Four rows at a time give each row of dst four adjacent entries.
+		i := 0
 		for ; i+4 <= m.Rows; i += 4 {
 			a := Row(m, i)[j0:j1]
-			b, c, d := Row(m, i+1)[j0:][:len(a)], Row(m, i+2)[j0:][:len(a)], Row(m, i+3)[j0:][:len(a)]
+			b := Row(m, i+1)[j0:][:len(a)]
+			c := Row(m, i+2)[j0:][:len(a)]
+			d := Row(m, i+3)[j0:][:len(a)]
 			for j := range a {
 				four := (*[4]float64)(dst.Data[(j0+j)*dst.Stride+i:])
 				four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
@@ -55,15 +62,18 @@ func TransposeInto(dst, m Matrix) {
 
 // AddRows adds Σₖ weight[k]·rows[k] to y.
 func AddRows(y []float64, rows [][]float64, weight []float64) {
-	bands := max(2, len(y)/2048) &^ 1
-	width := (len(y)/bands + 8) &^ 7
-	parallel.ForSized(bands, 4*len(y)*len(rows), func(band int) {
-		from := min(len(y), band*width)
-		simd.Combine(weight, rows, from, y[from:min(len(y), from+width)])
+	// There is an even number of tasks, and each takes whole cache lines of y.
+	const columnsPerTask = 2048
+	tasks := max(2, len(y)/columnsPerTask) &^ 1
+	width := (len(y)/tasks/lineFloats + 1) * lineFloats
+	parallel.ForSized(tasks, 4*len(y)*len(rows), func(task int) {
+		from := min(len(y), task*width)
+		to := min(len(y), from+width)
+		simd.Combine(weight, rows, from, y[from:to])
 	})
 }
 
-// packColumns lays out the columns of B in buffer.
+// packColumns lays out the columns of B in buffer, as the right-hand side of a product.
 func packColumns(B Matrix, buffer []float64) simd.Panels {
 	p := simd.Panels{Data: buffer, Stride: simd.TileColumns, Step: B.Rows * simd.TileColumns}
 	for k := range B.Rows {
@@ -75,7 +85,7 @@ func packColumns(B Matrix, buffer []float64) simd.Panels {
 	return p
 }
 
-// Mul returns AB, or ABᵀ.
+// Mul returns AB, or ABᵀ if transB is true.
 func Mul(A, B Matrix, transB bool) Matrix {
 	columns := B.Cols
 	if transB {
@@ -86,24 +96,28 @@ func Mul(A, B Matrix, transB bool) Matrix {
 	return C
 }
 
-// AddMul adds αAB, or αABᵀ, to C.
+// AddMul adds αAB to C, or αABᵀ if transB is true.
 func AddMul(C Matrix, α float64, A, B Matrix, transB bool) {
+	// A task is a block of C, of height rows and band columns.
 	const height = 4 * Stripe
+	down := blocks(C.Rows, height)
 	across := blocks(C.Cols, band)
-	parallel.ForSized(blocks(C.Rows, height)*across, C.Rows*C.Cols*A.Cols, func(task int) {
-		buffer := buffers.Get().(*[depth * band]float64)
+	parallel.ForSized(down*across, C.Rows*C.Cols*A.Cols, func(task int) {
+		buffer := buffers.Get().(*packBuffer)
 		defer buffers.Put(buffer)
-		i, j := task/across*height, task%across*band
-		r, c := min(height, C.Rows-i), min(band, C.Cols-j)
+		i := task / across * height
+		j := task % across * band
+		rows := min(height, C.Rows-i)
+		columns := min(band, C.Cols-j)
 		for k := 0; k < A.Cols; k += depth {
+			terms := min(depth, A.Cols-k)
 			var panels simd.Panels
-			d := min(depth, A.Cols-k)
 			if transB {
-				panels = pairwise.Pack(Rows(View(B, j, k, c, d)), buffer[:])
+				panels = pairwise.Pack(Rows(View(B, j, k, columns, terms)), buffer[:])
 			} else {
-				panels = packColumns(View(B, k, j, d, c), buffer[:])
+				panels = packColumns(View(B, k, j, terms, columns), buffer[:])
 			}
-			addPanels(View(C, i, j, r, c), α, View(A, i, k, r, d), panels)
+			addPanels(View(C, i, j, rows, columns), α, View(A, i, k, rows, terms), panels)
 		}
 	})
 }
@@ -122,29 +136,42 @@ func addPanels(C Matrix, α float64, A Matrix, B simd.Panels) {
 
 // AddOuter adds αAAᵀ to s.
 func (s *Sym) AddOuter(α float64, A Matrix, poll Poll) {
-	edges := []int{0}
-	for j := 0; j < s.N; edges = append(edges, min(j, s.N)) {
-		if j += Stripe; s.N-j > 2*band { // the last tasks are narrow, so that the cores end together
-			j += band - Stripe
-		}
-	}
+	edges := columnEdges(s.N)
 	parallel.ForSized(len(edges)-1, s.N*s.N*A.Cols, func(task int) {
-		buffer := buffers.Get().(*[depth * band]float64)
+		buffer := buffers.Get().(*packBuffer)
 		defer buffers.Put(buffer)
-		j, width := edges[task], edges[task+1]-edges[task]
+		j := edges[task]
+		width := edges[task+1] - j
 		for k := 0; k < A.Cols; k += depth {
 			report(poll, 1-square(1-float64(j)/float64(s.N)))
-			d := min(depth, A.Cols-k)
-			panels := pairwise.Pack(Rows(View(A, j, k, width, d)), buffer[:])
+			terms := min(depth, A.Cols-k)
+			panels := pairwise.Pack(Rows(View(A, j, k, width, terms)), buffer[:])
 			for b := j / Stripe; b < s.Stripes(); b++ {
 				S := s.Stripe(b)
-				for i := 0; i < S.Rows; i += simd.TileColumns { // each strip stops at the diagonal
-					r := min(simd.TileColumns, S.Rows-i)
-					addPanels(View(S, i, j, r, min(width, b*Stripe+i+r-j)), α, View(A, b*Stripe+i, k, r, d), panels)
+				for r := 0; r < S.Rows; r += simd.TileColumns {
+					i := b*Stripe + r
+					rows := min(simd.TileColumns, S.Rows-r)
+					columns := min(width, i+rows-j) // each strip stops at the diagonal
+					addPanels(View(S, r, j, rows, columns), α, View(A, i, k, rows, terms), panels)
 				}
 			}
 		}
 	})
+}
+
+// columnEdges divides n columns among the tasks of AddOuter: task t takes those from
+// edges[t] to edges[t+1]. The last tasks are narrow, so that the cores end together.
+func columnEdges(n int) (edges []int) {
+	edges = []int{0}
+	for j := 0; j < n; {
+		if n-j > Stripe+2*band {
+			j += band
+		} else {
+			j += Stripe
+		}
+		edges = append(edges, min(j, n))
+	}
+	return edges
 }
 
 func square(v float64) float64 { return v * v }

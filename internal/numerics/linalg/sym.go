@@ -11,13 +11,16 @@ import (
 // Stripe is the number of rows in a stripe of a Sym.
 const Stripe = 96
 
+// lineFloats is the number of floats in a line of the CPU's cache.
+const lineFloats = 8
+
 // Sym is a symmetric or lower-triangular N×N matrix in little more than half
 // the memory. Stripe b holds rows [96b, 96b+96) ∩ [0, N), from column 0 to the
 // end of that range, row-major. Only entries (i, j) with j ≤ i mean anything.
 type Sym struct {
 	N    int
 	data []float64
-	size int // the N that it was laid out for
+	size int // the N that data was laid out for, which is larger in a leading block
 }
 
 // stride returns the distance between the rows of stripe b. The extra cache
@@ -26,23 +29,29 @@ func stride(n, b int) int {
 	if n <= Stripe {
 		return n
 	}
-	return Stripe*(b+1) + 8
+	return Stripe*(b+1) + lineFloats
 }
 
-// offset returns where stripe b starts.
-func offset(b int) int { return Stripe * (Stripe*b*(b+1)/2 + 8*b) }
+// offset returns where stripe b starts: after Stripe rows of each earlier stride.
+func offset(b int) int { return Stripe * (Stripe*b*(b+1)/2 + lineFloats*b) }
 
 // NewSym returns an n×n matrix of zeros.
 func NewSym(n int) *Sym {
-	b := n / Stripe
-	return &Sym{N: n, size: n, data: mem.Floats(offset(b) + n%Stripe*stride(n, b))}
+	wholeStripes := n / Stripe
+	rowsLeft := n % Stripe
+	length := offset(wholeStripes) + rowsLeft*stride(n, wholeStripes)
+	return &Sym{N: n, size: n, data: mem.Floats(length)}
 }
 
 // leading returns the first n rows and columns, sharing their storage.
 func (s *Sym) leading(n int) *Sym { return &Sym{N: n, data: s.data, size: s.size} }
 
 // SymBytes returns the size of NewSym(n), or a little more.
-func SymBytes(n int) float64 { return 4 * float64(n) * (float64(n) + 2*Stripe + 16) }
+func SymBytes(n int) float64 {
+	// A triangle has n²/2 entries of 8 bytes, and each row is padded by less than a
+	// stripe and a cache line.
+	return 4 * float64(n) * (float64(n) + 2*Stripe + 2*lineFloats)
+}
 
 // Stripes returns the number of stripes.
 func (s *Sym) Stripes() int { return blocks(s.N, Stripe) }
@@ -50,14 +59,16 @@ func (s *Sym) Stripes() int { return blocks(s.N, Stripe) }
 // Stripe returns stripe b, sharing its storage.
 func (s *Sym) Stripe(b int) Matrix {
 	end := min(Stripe*(b+1), s.N)
-	rows, ld := end-Stripe*b, stride(s.size, b)
+	rows := end - Stripe*b
+	ld := stride(s.size, b)
 	return Matrix{Rows: rows, Cols: end, Stride: ld, Data: s.data[offset(b):][:rows*ld]}
 }
 
 // Row returns entries 0 to i of row i, sharing their storage.
 func (s *Sym) Row(i int) []float64 {
 	b := i / Stripe
-	return s.data[offset(b)+i%Stripe*stride(s.size, b):][: i+1 : i+1]
+	start := offset(b) + i%Stripe*stride(s.size, b)
+	return s.data[start:][: i+1 : i+1]
 }
 
 // At returns entry (i, j) of the symmetric matrix.
@@ -93,7 +104,7 @@ func (s *Sym) Diagonal() []float64 {
 
 // MaxAbs returns the largest magnitude of an entry.
 func (s *Sym) MaxAbs() float64 {
-	largest := make([]float64, s.N+1)
+	largest := make([]float64, s.N+1) // of each row; the extra 0 serves an empty matrix
 	s.EachRow(func(i int, row []float64) {
 		top := 0.0
 		for _, v := range row {
@@ -129,7 +140,8 @@ func (s *Sym) Dense() Matrix { return s.DenseInto(NewMatrix(s.N, s.N)) }
 // DenseInto writes both triangles to dst, and returns it.
 func (s *Sym) DenseInto(dst Matrix) Matrix {
 	s.eachStripe(func(b int) {
-		S, i := s.Stripe(b), b*Stripe
+		S := s.Stripe(b)
+		i := b * Stripe
 		for r := range S.Rows {
 			copy(Row(dst, i+r), Row(S, r)[:i])
 		}
@@ -143,7 +155,8 @@ func (s *Sym) DenseInto(dst Matrix) Matrix {
 func (s *Sym) mirror(dst Matrix, b int) {
 	for i := range s.Stripe(b).Rows {
 		for j, v := range s.Row(b*Stripe + i)[b*Stripe:] {
-			dst.Data[i*dst.Stride+j], dst.Data[j*dst.Stride+i] = v, v
+			dst.Data[i*dst.Stride+j] = v
+			dst.Data[j*dst.Stride+i] = v
 		}
 	}
 }
@@ -157,7 +170,8 @@ func (s *Sym) eachStripe(task func(b int)) {
 // RowMeans returns the mean of each row of the symmetric matrix.
 func (s *Sym) RowMeans() []float64 {
 	means := make([]float64, s.N)
-	s.MulVec(means, slices.Repeat([]float64{1 / float64(s.N)}, s.N))
+	weights := slices.Repeat([]float64{1 / float64(s.N)}, s.N)
+	s.MulVec(means, weights)
 	return means
 }
 
