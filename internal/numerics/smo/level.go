@@ -8,34 +8,47 @@ import (
 )
 
 // level is the programme in some of the variables, the others held still.
+// The package's comment defines the symbols.
 type level struct {
-	rows         *view
-	epsilon      float64
-	groups       []span // each keeps its own sum
-	beta, g      []float64
-	up, down     []float64
-	lower, upper []float64
-	diag         []float64
-	recent       []int // the last working set, its newest members first
+	rows           *view
+	epsilon        float64
+	groups         []span // one, or two with Split; each keeps its own sum
+	beta           []float64
+	residual       []float64 // g = t − Kβ
+	up, down       []float64 // the offsets: ∓ε, or ∓∞ at a bound
+	lower, upper   []float64
+	diag           []float64 // Kᵢᵢ
+	lastWorkingSet []int     // its newest members first
 }
 
 // span is the variables from ≤ i < to.
 type span struct{ from, to int }
 
+// of returns the span's part of a level's vector.
+func (s span) of(x []float64) []float64 { return x[s.from:s.to] }
+
+// groupsOf divides n variables at split, and leaves out an empty group.
 func groupsOf(n, split int) []span {
 	if split == 0 || split == n {
-		return []span{{0, n}}
+		return []span{{from: 0, to: n}}
 	}
-	return []span{{0, split}, {split, n}}
+	return []span{{from: 0, to: split}, {from: split, to: n}}
 }
 
+// newLevel returns the level of all of p's variables, at β = 0.
 func newLevel(rows *view, p Problem) *level {
 	n := len(rows.points)
 	l := &level{
-		rows: rows, epsilon: p.Epsilon, groups: groupsOf(n, p.Split),
-		beta: make([]float64, n), g: slices.Clone(p.Target),
-		up: make([]float64, n), down: make([]float64, n),
-		lower: p.Lower, upper: p.Upper, diag: rows.kernel.Diagonal,
+		rows:     rows,
+		epsilon:  p.Epsilon,
+		groups:   groupsOf(n, p.Split),
+		beta:     make([]float64, n),
+		residual: slices.Clone(p.Target),
+		up:       make([]float64, n),
+		down:     make([]float64, n),
+		lower:    p.Lower,
+		upper:    p.Upper,
+		diag:     rows.kernel.Diagonal,
 	}
 	for i := range n {
 		l.set(i, 0)
@@ -47,10 +60,16 @@ func newLevel(rows *view, p Problem) *level {
 func (l *level) restrict(chosen []int) *level {
 	split, _ := slices.BinarySearch(chosen, l.groups[0].to)
 	return &level{
-		rows: l.rows.restrict(chosen), epsilon: l.epsilon, groups: groupsOf(len(chosen), split),
-		beta: seq.Pick(l.beta, chosen), g: seq.Pick(l.g, chosen),
-		up: seq.Pick(l.up, chosen), down: seq.Pick(l.down, chosen),
-		lower: seq.Pick(l.lower, chosen), upper: seq.Pick(l.upper, chosen), diag: seq.Pick(l.diag, chosen),
+		rows:     l.rows.restrict(chosen),
+		epsilon:  l.epsilon,
+		groups:   groupsOf(len(chosen), split),
+		beta:     seq.Pick(l.beta, chosen),
+		residual: seq.Pick(l.residual, chosen),
+		up:       seq.Pick(l.up, chosen),
+		down:     seq.Pick(l.down, chosen),
+		lower:    seq.Pick(l.lower, chosen),
+		upper:    seq.Pick(l.upper, chosen),
+		diag:     seq.Pick(l.diag, chosen),
 	}
 }
 
@@ -68,12 +87,14 @@ func (l *level) set(i int, β float64) {
 	if β <= l.lower[i] {
 		down = math.Inf(1)
 	}
-	l.beta[i], l.up[i], l.down[i] = β, up, down
+	l.beta[i] = β
+	l.up[i] = up
+	l.down[i] = down
 }
 
-// stop is the value at which βᵢ must halt when it moves in the direction of
-// sign: its bound, or the kink of |βᵢ| at 0.
-func (l *level) stop(i int, sign float64) float64 {
+// breakpoint returns the value at which βᵢ must stop when it moves in the
+// direction of sign: its bound, or the kink of |βᵢ| at 0.
+func (l *level) breakpoint(i int, sign float64) float64 {
 	switch β := l.beta[i]; {
 	case sign > 0 && β >= 0:
 		return l.upper[i]
@@ -86,6 +107,7 @@ func (l *level) stop(i int, sign float64) float64 {
 // isFree reports whether the objective is smooth in βᵢ, in both directions.
 func (l *level) isFree(i int) bool { return l.up[i] == l.down[i] }
 
+// free lists the free variables, ascending.
 func (l *level) free() []int {
 	var free []int
 	for i := range l.beta {
@@ -98,56 +120,64 @@ func (l *level) free() []int {
 
 // extremes returns max(g+up) and min(g+down) over a group.
 func (l *level) extremes(s span) (top, low float64) {
-	return extremes(l.g[s.from:s.to], l.up[s.from:s.to], l.down[s.from:s.to])
+	return extremes(s.of(l.residual), s.of(l.up), s.of(l.down))
 }
 
+// gap returns the largest violation of the optimality conditions by a pair of
+// variables in one group, or 0 if there is none.
 func (l *level) gap() float64 {
 	gap := 0.0
 	for _, s := range l.groups {
-		if top, low := l.extremes(s); top-low > gap {
+		top, low := l.extremes(s)
+		if top-low > gap {
 			gap = top - low
 		}
 	}
 	return gap
 }
 
-// multipliers returns the bias and the margin's height. Each group's
-// multiplier is the mean rate of its free variables or, if it has none, the
-// middle of the interval that its other variables allow.
+// multipliers returns the bias and the margin's height, which are the mean and
+// half the difference of the groups' multipliers. With one group, ρ is 0.
 func (l *level) multipliers() (bias, ρ float64) {
-	var b []float64
-	for _, s := range l.groups {
-		top, low := l.extremes(s)
-		sum, count := 0.0, 0.0
-		for i := s.from; i < s.to; i++ {
-			if l.isFree(i) {
-				sum += l.g[i] + l.up[i] - low
-				count++
-			}
-		}
-		switch {
-		case count > 0:
-			b = append(b, low+sum/count)
-		case math.IsInf(top, 0):
-			b = append(b, low)
-		case math.IsInf(low, 0):
-			b = append(b, top)
-		default:
-			b = append(b, top/2+low/2)
-		}
+	first := l.multiplier(l.groups[0])
+	last := first
+	if len(l.groups) > 1 {
+		last = l.multiplier(l.groups[1])
 	}
-	first, last := b[0], b[len(b)-1]
 	return first/2 + last/2, first/2 - last/2
 }
 
-// active lists the variables that belong to some violating pair, or may soon;
-// it returns nil if there are more than limit.
+// multiplier returns the Lagrange multiplier of a group's sum. It is the mean of
+// g + up over the free variables or, if there are none, the middle of the interval
+// that the other variables allow.
+func (l *level) multiplier(s span) float64 {
+	top, low := l.extremes(s)
+	var sum, count float64
+	for i := s.from; i < s.to; i++ {
+		if l.isFree(i) {
+			sum += l.residual[i] + l.up[i] - low // these differences are small, so their sum rounds little
+			count++
+		}
+	}
+	switch {
+	case count > 0:
+		return low + sum/count
+	case math.IsInf(top, 0):
+		return low
+	case math.IsInf(low, 0):
+		return top
+	}
+	return top/2 + low/2
+}
+
+// active lists the variables that belong to some violating pair, or may soon.
+// The others are set aside by shrinking. It returns nil if there are more than limit.
 func (l *level) active(limit int) []int {
 	active := l.rows.scratch[:0]
 	for _, s := range l.groups {
 		top, low := l.extremes(s)
 		for i := s.from; i < s.to; i++ {
-			if l.g[i]+l.up[i] >= low || l.g[i]+l.down[i] <= top {
+			if l.residual[i]+l.up[i] >= low || l.residual[i]+l.down[i] <= top {
 				if len(active) == limit {
 					l.rows.scratch = active
 					return nil

@@ -13,11 +13,29 @@ import (
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
+// This file is an active-set Newton method. It works on a face of the feasible
+// set: the points at which only the variables that are now free have changed.
+
+const (
+	// maxFaces is how many faces one call of newton may minimise over.
+	maxFaces = 4
+
+	// The ridge that makes a face's Hessian positive definite, relative to face.scale,
+	// starts at firstRidge for each variable and grows by ridgeGrowth up to maxRidge.
+	firstRidge  = 8 * roundoff
+	ridgeGrowth = 256
+	maxRidge    = 1e-9
+
+	// leastScale keeps the ridge positive where the kernel's diagonal is 0.
+	leastScale = 0x1p-500
+)
+
 // newtonCost is the effort that SMO must have spent on a level of n variables
 // before a Newton step on the free ones is tried. It is about what the step
 // costs, so a step that does not help at most doubles the time.
 func newtonCost(free, n int) float64 {
-	f, size := float64(free), float64(n)
+	f := float64(free)
+	size := float64(n)
 	return f*f*f/4 + 40*f*f + 2*size*size
 }
 
@@ -25,17 +43,23 @@ func newtonCost(free, n int) float64 {
 // whether any moved. SMO needs a number of iterations that grows with the
 // condition number of K; this does not.
 func (r *run) newton(l *level, free []int) (moved bool) {
-	for range 4 { // again whenever a pivot stops being free
+	for range maxFaces {
 		f := r.newFace(l, free)
-		if f == nil || !f.factor() {
+		if f == nil {
 			break
 		}
-		again := f.minimise(r.poll)
+		factored := f.factor()
+		if !factored {
+			break
+		}
+		pivotBlocked := f.minimise(r.poll)
 		r.iterations++
-		moved = r.assign(l, f.variables, f.beta) || moved
-		if !again {
+		changed := r.assign(l, f.variables, f.beta)
+		moved = moved || changed
+		if !pivotBlocked {
 			break
 		}
+		// A pivot is no longer free, so the next face needs another.
 		free = l.free()
 	}
 	return moved
@@ -45,153 +69,219 @@ func (r *run) newton(l *level, free []int) (moved bool) {
 // free variables. One of them in each group, its pivot, is left out of d and
 // moves against the others so that the group keeps its sum.
 type face struct {
-	l         *level
+	level     *level
 	variables []int     // the m moving variables, then the pivots
 	beta      []float64 // their values
 	pivot     []int     // for each moving variable, its pivot's place in variables
 	slope     []float64
-	h         []float64 // H, m × m
+	hessian   []float64 // H, m × m
 	scale     []float64 // the size of the terms that cancelled in H's diagonal
-	u         []float64 // the upper Cholesky factor of H plus a trace of scale
-	halted    []bool
+	cholesky  []float64 // the upper Cholesky factor of H + ridge·diag(scale), m × m
+	fixed     []bool    // whether a moving variable has met a breakpoint, and so stays there
 }
 
+// newFace returns the face of the given free variables, which are ascending. It
+// returns nil if fewer than two would move beside the pivots: SMO solves that in one step.
 func (r *run) newFace(l *level, free []int) *face {
-	f := &face{l: l}
-	var pivots []int
-	for _, s := range l.groups {
-		from, _ := slices.BinarySearch(free, s.from)
-		to, _ := slices.BinarySearch(free, s.to)
-		if to-from < 2 {
-			continue
-		}
-		room := func(i int) float64 { return min(l.stop(i, 1)-l.beta[i], l.beta[i]-l.stop(i, -1)) }
-		p := free[from]
-		for _, i := range free[from:to] {
-			if room(i) > room(p) {
-				p = i
-			}
-		}
-		for _, i := range free[from:to] {
-			if i != p {
-				f.variables, f.pivot = append(f.variables, i), append(f.pivot, len(pivots))
-			}
-		}
-		pivots = append(pivots, p)
-	}
-	m := len(f.variables)
+	f := &face{level: l}
+	f.chooseVariables(free)
+	m := len(f.pivot)
 	if m < 2 {
 		return nil
 	}
-	f.h, f.slope, f.scale, f.halted = make([]float64, m*m), make([]float64, m), make([]float64, m), make([]bool, m)
-	for a, i := range f.variables {
-		p := pivots[f.pivot[a]]
-		ki, kp := r.row(l, i), r.row(l, p)
-		for b, j := range f.variables {
-			q := pivots[f.pivot[b]]
-			f.h[a*m+b] = (ki[j] - ki[q]) - (kp[j] - kp[q])
-		}
-		f.slope[a] = (l.g[i] + l.up[i]) - (l.g[p] + l.up[p])
-		f.scale[a] = max(math.Abs(ki[i])+math.Abs(kp[p]), 0x1p-500)
-	}
-	for a := range f.pivot {
-		f.pivot[a] += m
-	}
-	f.variables = append(f.variables, pivots...)
 	f.beta = seq.Pick(l.beta, f.variables)
+	f.fixed = make([]bool, m)
+	r.formQuadratic(f)
 	return f
 }
 
-// factor adds as little to H's diagonal as makes it positive definite, so that
-// a flat direction gets a long step, which a bound then cuts short. It fails
-// if H is indefinite beyond rounding.
+// chooseVariables sets f.variables and f.pivot. A group with only one free
+// variable cannot move, and is left out.
+func (f *face) chooseVariables(free []int) {
+	var pivots []int
+	for _, s := range f.level.groups {
+		from, _ := slices.BinarySearch(free, s.from)
+		to, _ := slices.BinarySearch(free, s.to)
+		members := free[from:to]
+		if len(members) < 2 {
+			continue
+		}
+		pivot := f.level.mostInterior(members)
+		for _, i := range members {
+			if i != pivot {
+				f.variables = append(f.variables, i)
+				f.pivot = append(f.pivot, len(pivots))
+			}
+		}
+		pivots = append(pivots, pivot)
+	}
+	// The pivots go after the moving variables, whose number is known only now.
+	for a := range f.pivot {
+		f.pivot[a] += len(f.variables)
+	}
+	f.variables = append(f.variables, pivots...)
+}
+
+// mostInterior returns the first of the candidates that is furthest from its
+// breakpoints. It makes the pivot that is least likely to block a step.
+func (l *level) mostInterior(candidates []int) int {
+	room := func(i int) float64 {
+		above := l.breakpoint(i, +1) - l.beta[i]
+		below := l.beta[i] - l.breakpoint(i, -1)
+		return min(above, below)
+	}
+	best := candidates[0]
+	for _, i := range candidates {
+		if room(i) > room(best) {
+			best = i
+		}
+	}
+	return best
+}
+
+// formQuadratic sets f.hessian, f.slope and f.scale. For moving variables i and j
+// with the pivots p and q, the entry of H is (eᵢ − eₚ)ᵀK(eⱼ − e_q).
+func (r *run) formQuadratic(f *face) {
+	l := f.level
+	m := len(f.pivot)
+	f.hessian = make([]float64, m*m)
+	f.slope = make([]float64, m)
+	f.scale = make([]float64, m)
+	moving := f.variables[:m]
+	for a, i := range moving {
+		p := f.variables[f.pivot[a]]
+		ki := r.row(l, i)
+		kp := r.row(l, p)
+		for b, j := range moving {
+			q := f.variables[f.pivot[b]]
+			f.hessian[a*m+b] = (ki[j] - ki[q]) - (kp[j] - kp[q])
+		}
+		f.slope[a] = (l.residual[i] + l.up[i]) - (l.residual[p] + l.up[p])
+		f.scale[a] = max(math.Abs(ki[i])+math.Abs(kp[p]), leastScale)
+	}
+}
+
+// factor sets f.cholesky. It adds as little to H's diagonal as makes it positive
+// definite, so that a flat direction gets a long step, which a bound then cuts
+// short. It returns false if H is indefinite beyond rounding.
 func (f *face) factor() bool {
 	m := len(f.slope)
-	for ridge := 8 * roundoff * float64(m); ridge < 1e-9; ridge *= 256 {
-		f.u = append(f.u[:0], f.h...)
-		for a, s := range f.scale {
-			f.u[a*m+a] += ridge * s
+	for ridge := firstRidge * float64(m); ridge < maxRidge; ridge *= ridgeGrowth {
+		f.cholesky = append(f.cholesky[:0], f.hessian...)
+		for a, scale := range f.scale {
+			f.cholesky[a*m+a] += ridge * scale
 		}
-		if _, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: m, Stride: m, Data: f.u}); ok {
+		_, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: m, Stride: m, Data: f.cholesky})
+		if ok {
 			return true
 		}
 	}
 	return false
 }
 
-// minimise follows Newton directions, halting each variable that meets a
-// bound, until a whole step is taken. It reports whether it had to end sooner
-// because a pivot met one.
-func (f *face) minimise(poll func()) (cutShort bool) {
+// minimise follows Newton directions, fixing each variable that meets a
+// breakpoint, until a whole step is taken. It reports whether it had to end
+// sooner because a pivot met one.
+func (f *face) minimise(poll func()) (pivotBlocked bool) {
 	m := len(f.slope)
-	u := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: m, Stride: m, Data: f.u}
-	d, hd := make([]float64, len(f.variables)), make([]float64, m)
+	d := make([]float64, len(f.variables))
+	hd := make([]float64, m)
 	for range m {
 		poll()
-		clear(d)
-		copy(d, f.slope)
-		blas64.Trsv(blas.Trans, u, vector(d[:m]))
-		blas64.Trsv(blas.NoTrans, u, vector(d[:m]))
-		for a := range m {
-			d[f.pivot[a]] -= d[a]
-			hd[a] = 0
-			if !f.halted[a] {
-				hd[a] = floats.Dot(f.h[a*m:(a+1)*m], d[:m])
-			}
-		}
-		descent, curvature := floats.Dot(f.slope, d[:m]), floats.Dot(hd, d[:m])
-		step, blocker := f.reach(d)
+		f.direction(d, hd)
+
+		// Search the line exactly: go to its minimum, unless a breakpoint comes first.
+		descent := floats.Dot(f.slope, d[:m])
+		curvature := floats.Dot(hd, d[:m])
+		step, blocker := f.longestStep(d)
 		if curvature > 0 && descent/curvature < step {
-			step, blocker = descent/curvature, -1
+			step = descent / curvature
+			blocker = -1
 		}
 		if !(descent > 0) || math.IsInf(step, 0) || !simd.Finite(d) {
 			return false
 		}
-		for a, i := range f.variables {
-			if d[a] != 0 {
-				f.beta[a] = arrive(f.beta[a], step*d[a], f.l.stop(i, d[a]))
-			}
-		}
-		if blocker < 0 || blocker >= m {
-			return blocker >= m
+		f.move(step, d)
+
+		switch {
+		case blocker < 0:
+			return false
+		case blocker >= m:
+			return true
 		}
 		simd.Axpy(-step, hd, f.slope)
-		f.halt(blocker)
+		f.fix(blocker)
 	}
 	return false
 }
 
-// reach returns the longest feasible step along d, and the variable that ends it.
-func (f *face) reach(d []float64) (step float64, blocker int) {
-	step, blocker = math.Inf(1), -1
+// direction sets d to the Newton direction H⁻¹·slope, followed by the pivots' moves.
+// It sets hd to H times the first part, with zeros for the fixed variables.
+func (f *face) direction(d, hd []float64) {
+	m := len(f.slope)
+	u := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: m, Stride: m, Data: f.cholesky}
+	clear(d)
+	copy(d, f.slope)
+	blas64.Trsv(blas.Trans, u, vector(d[:m]))
+	blas64.Trsv(blas.NoTrans, u, vector(d[:m]))
+	for a := range m {
+		d[f.pivot[a]] -= d[a]
+		hd[a] = 0
+		if !f.fixed[a] {
+			hd[a] = floats.Dot(f.hessian[a*m:(a+1)*m], d[:m])
+		}
+	}
+}
+
+// longestStep is the ratio test: it returns the longest step along d that passes
+// no breakpoint, and the place of the variable that ends it, or −1 if none does.
+func (f *face) longestStep(d []float64) (step float64, blocker int) {
+	step = math.Inf(1)
+	blocker = -1
 	for a, i := range f.variables {
 		if d[a] == 0 {
 			continue
 		}
-		if s := (f.l.stop(i, d[a]) - f.beta[a]) / d[a]; s < step {
+		s := (f.level.breakpoint(i, d[a]) - f.beta[a]) / d[a]
+		if s < step {
 			step, blocker = s, a
 		}
 	}
 	return step, blocker
 }
 
-// halt takes variable k out of the factor: its row is rotated into the rows
-// below, and the identity's row and column take its place.
-func (f *face) halt(k int) {
-	m := len(f.slope)
-	gone := f.u[k*m : (k+1)*m]
-	for a := k + 1; a < m; a++ {
-		if gone[a] != 0 {
-			row := f.u[a*m : (a+1)*m]
-			length := math.Hypot(row[a], gone[a])
-			blas64.Rot(vector(row[a:]), vector(gone[a:]), row[a]/length, gone[a]/length)
+// move adds step·d to f.beta.
+func (f *face) move(step float64, d []float64) {
+	for a, i := range f.variables {
+		if d[a] != 0 {
+			limit := f.level.breakpoint(i, d[a])
+			f.beta[a] = moveToward(f.beta[a], step*d[a], limit)
 		}
 	}
-	clear(gone)
-	for a := range k {
-		f.u[a*m+k] = 0
+}
+
+// fix takes moving variable k out of the Cholesky factor, in O(m²) operations.
+// Givens rotations merge its row into the rows below, and the identity's row and
+// column take its place, so that later directions leave it where it is.
+func (f *face) fix(k int) {
+	m := len(f.slope)
+	removed := f.cholesky[k*m : (k+1)*m]
+	for a := k + 1; a < m; a++ {
+		if removed[a] != 0 {
+			row := f.cholesky[a*m : (a+1)*m]
+			length := math.Hypot(row[a], removed[a])
+			cos := row[a] / length
+			sin := removed[a] / length
+			blas64.Rot(vector(row[a:]), vector(removed[a:]), cos, sin)
+		}
 	}
-	gone[k], f.slope[k], f.halted[k] = 1, 0, true
+	clear(removed)
+	for a := range k {
+		f.cholesky[a*m+k] = 0
+	}
+	removed[k] = 1
+	f.slope[k] = 0
+	f.fixed[k] = true
 }
 
 func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }

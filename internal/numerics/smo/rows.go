@@ -14,24 +14,34 @@ import (
 
 // This file fills a view's cache and multiplies by its rows.
 
+// The size of a tile.
 const (
 	tileRows    = 48
 	tileColumns = 8 * pairwise.Align
-	storingCost = 64 // of an entry in fresh pages, in the units of Kernel.Cost
 )
 
+// Rough costs of one entry, in the units of Kernel.Cost.
+const (
+	entryOverhead = 16 // of computing it, beyond Kernel.Cost, when deciding how to share work or copy rows
+	leastCost     = 4  // the same, when deciding whether to cache a row
+	copyingCost   = 16 // of gathering it from an ancestor's row
+	storingCost   = 64 // of writing it to fresh pages
+)
+
+// tile is scratch space for a block of kernel values.
 type tile struct {
 	values []float64
-	rows   [][]float64
+	rows   [][]float64 // values, cut into rows
 }
 
 var tiles = sync.Pool{New: func() any {
 	values := mem.Floats(tileRows * tileColumns)
-	return &tile{values, slices.Collect(slices.Chunk(values, tileColumns))}
+	rows := slices.Collect(slices.Chunk(values, tileColumns))
+	return &tile{values: values, rows: rows}
 }}
 
-// bound returns the kernel's block over the view's points.
-func (v *view) bound() Block {
+// boundBlock returns the kernel's block, with the view's points as its columns.
+func (v *view) boundBlock() Block {
 	if v.block == nil {
 		v.block = v.kernel.Bind(v.points)
 	}
@@ -39,86 +49,123 @@ func (v *view) bound() Block {
 }
 
 // work is the cost of computing so many rows, for parallel.ForSized.
-func (v *view) work(rows int) int { return rows * len(v.points) * (v.kernel.Cost + 16) }
+func (v *view) work(rows int) int { return rows * len(v.points) * (v.kernel.Cost + entryOverhead) }
 
-// inherit copies rows, which have been admitted and have a source, into the cache.
+// inherit copies rows from the ancestors' caches. Each must have been admitted
+// and must have a source.
 func (v *view) inherit(rows ...int) {
-	parallel.ForSized(len(rows), 16*len(v.points)*len(rows), func(n int) {
-		from, at := v.source(rows[n])
-		row := v.row[rows[n]][:len(at)]
+	parallel.ForSized(len(rows), copyingCost*len(v.points)*len(rows), func(task int) {
+		from, at := v.source(rows[task])
+		row := v.row[rows[task]][:len(at)]
 		for k, j := range at {
 			row[k] = from[j]
 		}
 	})
 }
 
-// load computes and caches some rows of a small view that it lacks.
+// load computes and caches rows that a small view lacks.
 func (v *view) load(rows []int) {
-	const width = 2 * tileColumns
-	n, block, points, all := len(v.points), v.bound(), seq.Pick(v.points, rows), v.place(rows...)
-	parallel.ForSized((n+width-1)/width, v.work(len(rows)), func(band int) {
-		block(all[band*width:], v.stride(), points, band*width, min(n, (band+1)*width))
+	const width = 2 * tileColumns // the columns of a task
+	n := len(v.points)
+	block := v.boundBlock()
+	points := seq.Pick(v.points, rows)
+	dst := v.allocate(rows...)
+	bands := (n + width - 1) / width
+	parallel.ForSized(bands, v.work(len(rows)), func(band int) {
+		j0 := band * width
+		j1 := min(n, j0+width)
+		block(dst[j0:], v.stride(), points, j0, j1)
 	})
 }
 
 // loadAll fills the empty cache of a small view: it computes one triangle, and mirrors it.
 func (v *view) loadAll(poll func()) {
-	const height = 2 * pairwise.Align
-	n, block := len(v.points), v.bound()
-	K := linalg.Matrix{Rows: n, Cols: n, Stride: v.stride(), Data: v.place(seq.UpTo(n)...)}
+	const height = 2 * pairwise.Align // the rows of a task
+	n := len(v.points)
+	block := v.boundBlock()
+	data := v.allocate(seq.UpTo(n)...)
+	K := linalg.Matrix{Rows: n, Cols: n, Stride: v.stride(), Data: data}
 	stripes := (n + height - 1) / height
 	parallel.ForSized(stripes, v.work(n/2), func(task int) {
 		poll()
-		i := (stripes - 1 - task) * height
+		i := (stripes - 1 - task) * height // the widest stripes go first, so that the cores end together
 		rows := min(height, n-i)
 		block(K.Data[i*K.Stride:], K.Stride, v.points[i:i+rows], 0, i+rows)
-		linalg.TransposeInto(linalg.View(K, 0, i, i, rows), linalg.View(K, i, 0, rows, i))
+		left := linalg.View(K, i, 0, rows, i)
+		above := linalg.View(K, 0, i, i, rows)
+		linalg.TransposeInto(above, left)
 	})
 }
 
-// worthKeeping reports whether computing row i has by now cost as much as
-// storing it would. Storing is dear in a large view, where it needs fresh pages.
-func (v *view) worthKeeping(i int) bool {
-	return len(v.points) <= 2*directSize || int(v.use[i].count)*(v.kernel.Cost+4) >= storingCost
+// worthCaching reports whether computing row i has by now cost as much as storing
+// it would. Storing is costly only in a view of many points, where it needs fresh pages.
+func (v *view) worthCaching(i int) bool {
+	spent := int(v.usage[i].count) * (v.kernel.Cost + leastCost)
+	return len(v.points) <= 2*directSize || spent >= storingCost
 }
 
-// accumulate adds Σₖ weight[k]·(row rows[k]) to g. The rows that are cached are
+// accumulate adds Σₖ weight[k]·(row rows[k]) to dst. The rows that are cached are
 // read; the others are computed in tiles.
-func (v *view) accumulate(g []float64, rows []int, weight []float64, poll func()) {
-	if add := v.kernel.AddRows; add != nil && len(v.points) > directSize && add(g, v.points, seq.Pick(v.points, rows), weight) {
-		return
-	}
-	v.now++
-	for _, i := range rows {
-		v.use[i] = usage{v.use[i].count + 1, int32(v.now)}
-	}
-	var inherited []int
-	cached, missing := make([]int, 0, len(rows)), make([]int, 0, len(rows)) // places in rows
-	for k, i := range rows {
-		known := v.row[i] != nil
-		if !known && v.worthKeeping(i) && v.admit(i) {
-			if from, _ := v.source(i); from != nil {
-				inherited, known = append(inherited, i), true
-			}
+func (v *view) accumulate(dst []float64, rows []int, weight []float64, poll func()) {
+	if v.kernel.AddRows != nil && len(v.points) > directSize {
+		added := v.kernel.AddRows(dst, v.points, seq.Pick(v.points, rows), weight)
+		if added {
+			return
 		}
-		if known {
-			cached = append(cached, k)
+	}
+	v.products++
+	for _, i := range rows {
+		v.usage[i].count++
+		v.usage[i].last = int32(v.products)
+	}
+	known, missing := v.fetch(rows)
+	knownRows := seq.Pick(v.row, seq.Pick(rows, known))
+	linalg.AddRows(dst, knownRows, seq.Pick(weight, known))
+	if len(missing) > 0 {
+		v.addComputed(dst, seq.Pick(rows, missing), seq.Pick(weight, missing), poll)
+	}
+}
+
+// fetch admits those of the rows that are worth caching, and copies what it can of
+// them from the ancestors. It returns the places in rows of those whose values are
+// now in the cache, and of those that must be computed.
+func (v *view) fetch(rows []int) (known, missing []int) {
+	known = make([]int, 0, len(rows))
+	missing = make([]int, 0, len(rows))
+	var inherited []int
+	for k, i := range rows {
+		if v.row[i] != nil {
+			known = append(known, k)
+			continue
+		}
+		admitted := false
+		if v.worthCaching(i) {
+			admitted = v.admit(i)
+		}
+		if admitted && v.canInherit(i) {
+			inherited = append(inherited, i)
+			known = append(known, k)
 		} else {
 			missing = append(missing, k)
 		}
 	}
 	v.inherit(inherited...)
-	linalg.AddRows(g, seq.Pick(v.row, seq.Pick(rows, cached)), seq.Pick(weight, cached))
-	if len(missing) > 0 {
-		v.addComputed(g, seq.Pick(rows, missing), seq.Pick(weight, missing), poll)
-	}
+	return known, missing
 }
 
-// addComputed is accumulate for rows that are not known. It stores those that were admitted.
-func (v *view) addComputed(g []float64, rows []int, weight []float64, poll func()) {
-	n, block, points := len(v.points), v.bound(), seq.Pick(v.points, rows)
-	width := tileColumns * min(8, 1+n/(16*tileColumns))
-	parallel.ForSized((n+width-1)/width, v.work(len(rows)), func(band int) {
+// addComputed is accumulate for rows that must be computed. It stores those that were admitted.
+func (v *view) addComputed(dst []float64, rows []int, weight []float64, poll func()) {
+	// A task is a band of columns, some tiles wide.
+	const (
+		wantedBands  = 16
+		maxBandTiles = 8
+	)
+	n := len(v.points)
+	block := v.boundBlock()
+	points := seq.Pick(v.points, rows)
+	width := tileColumns * min(maxBandTiles, 1+n/(wantedBands*tileColumns))
+	bands := (n + width - 1) / width
+	parallel.ForSized(bands, v.work(len(rows)), func(band int) {
 		t := tiles.Get().(*tile)
 		defer tiles.Put(t)
 		end := min(n, (band+1)*width)
@@ -128,7 +175,7 @@ func (v *view) addComputed(g []float64, rows []int, weight []float64, poll func(
 			for k := 0; k < len(rows); k += tileRows {
 				count := min(tileRows, len(rows)-k)
 				block(t.values, tileColumns, points[k:k+count], j0, j1)
-				simd.Combine(weight[k:], t.rows[:count], 0, g[j0:j1])
+				simd.Combine(weight[k:], t.rows[:count], 0, dst[j0:j1])
 				for r, i := range rows[k : k+count] {
 					if v.row[i] != nil {
 						copy(v.row[i][j0:j1], t.rows[r])

@@ -2,9 +2,11 @@ package smo
 
 import "math"
 
-// The three passes over a level's vectors. Each has a vector twin that takes
-// the whole blocks at the front; the loops here finish the rest, or do it all.
-// No twin fuses a multiplication with an addition, so all give the same bits.
+// This file holds the three passes over a level's vectors, in which g is the
+// residual. Each starts with assembly that takes as many whole blocks as there are,
+// and says how many entries it has done. The loops here finish the rest, or do it all
+// where there is no assembly. No version fuses a multiplication with an addition,
+// so all give the same bits.
 
 // extremes returns max(g+up) and min(g+down).
 func extremes(g, up, down []float64) (top, low float64) {
@@ -23,10 +25,11 @@ func extremes(g, up, down []float64) (top, low float64) {
 // advance subtracts step·(ki − kj) from g and returns the maximum of g+up with
 // its first place, which is −1 if the maximum is −∞.
 func advance(g, up, ki, kj []float64, step float64) (top float64, at int) {
-	up, ki, kj = up[:len(g)], ki[:len(g)], kj[:len(g)]
+	n := len(g)
+	up, ki, kj = up[:n], ki[:n], kj[:n] // lets the compiler drop bounds checks
 	done, top, at := advanceBlocks(g, up, ki, kj, step)
-	for i := done; i < len(g); i++ {
-		g[i] -= float64(step * (ki[i] - kj[i]))
+	for i := done; i < n; i++ {
+		g[i] -= float64(step * (ki[i] - kj[i])) // the conversion forbids a fused multiply-add
 		if v := g[i] + up[i]; v > top {
 			top, at = v, i
 		}
@@ -34,25 +37,28 @@ func advance(g, up, ki, kj []float64, step float64) (top float64, at int) {
 	return top, at
 }
 
-// partner returns the maximum of b²/a over the variables whose
-// b = top − (g+down) is positive, with its first place (−1 if there is none)
-// and the largest b. The curvature a = kii + diag − 2·ki is at least floor.
+// partner scans for the variable j to lower while variable i, with g+up = top, rises.
+// A candidate has a positive violation top − (g+down) and the curvature
+// kii + diag − 2·ki, which is raised to at least floor. It returns the largest gain
+// violation²/curvature, its first place (−1 if there is no candidate), and the
+// largest violation.
 func partner(g, down, diag, ki []float64, top, kii, floor float64) (gain float64, at int, gap float64) {
-	down, diag, ki = down[:len(g)], diag[:len(g)], ki[:len(g)]
+	n := len(g)
+	down, diag, ki = down[:n], diag[:n], ki[:n] // lets the compiler drop bounds checks
 	done, gain, at, gap := partnerBlocks(g, down, diag, ki, top, kii, floor)
-	for j := done; j < len(g); j++ {
-		b := top - (g[j] + down[j])
-		if !(b > 0) {
+	for j := done; j < n; j++ {
+		violation := top - (g[j] + down[j])
+		if !(violation > 0) {
 			continue
 		}
-		if b > gap {
-			gap = b
+		if violation > gap {
+			gap = violation
 		}
-		a := (kii + diag[j]) - (ki[j] + ki[j])
-		if !(a > floor) {
-			a = floor
+		curvature := (kii + diag[j]) - (ki[j] + ki[j])
+		if !(curvature > floor) {
+			curvature = floor
 		}
-		if v := b / a * b; v > gain {
+		if v := violation / curvature * violation; v > gain {
 			gain, at = v, j
 		}
 	}

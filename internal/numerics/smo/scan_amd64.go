@@ -2,20 +2,27 @@ package smo
 
 import "github.com/kernelbook/kernelbook/internal/numerics/simd"
 
+// The assembly takes entries in blocks of two vectors, and returns places as float64 values.
+const (
+	blockAVX2   = 2 * 4
+	blockAVX512 = 2 * 8
+)
+
 // blocks returns the path to use and how many of n entries it takes.
 func blocks(n int) (simd.Path, int) {
 	path := simd.Current()
 	switch {
-	case path == simd.AVX512 && n >= 16:
-		return path, n &^ 15
-	case path == simd.AVX2 && n >= 8:
-		return path, n &^ 7
+	case path == simd.AVX512 && n >= blockAVX512:
+		return path, n &^ (blockAVX512 - 1)
+	case path == simd.AVX2 && n >= blockAVX2:
+		return path, n &^ (blockAVX2 - 1)
 	}
 	return simd.Go, 0
 }
 
 func extremesBlocks(g, up, down []float64) (done int, top, low float64) {
-	up, down = up[:len(g)], down[:len(g)]
+	n := len(g)
+	up, down = up[:n], down[:n] // the assembly checks no bounds
 	top, low = -infinity, infinity
 	path, done := blocks(len(g))
 	switch path {

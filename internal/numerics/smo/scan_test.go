@@ -9,28 +9,39 @@ import (
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
-// The solver as a whole is tested through package kml, against its optimality
-// conditions and against scikit-learn.
 func TestEveryPathScansAlike(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for n := 1; n < 200; n++ {
-		draw := func(rare float64) []float64 { // few distinct values, so that there are ties
+		// There are few distinct values, so that there are ties. At some lengths all are special.
+		draw := func(special float64) []float64 {
 			x := make([]float64, n)
 			for i := range x {
-				if x[i] = float64(r.IntN(5)) / 3; r.IntN(4) == 0 || n%17 == 0 {
-					x[i] = rare
+				x[i] = float64(r.IntN(5)) / 3
+				isSpecial := r.IntN(4) == 0
+				if isSpecial || n%17 == 0 {
+					x[i] = special
 				}
 			}
 			return x
 		}
-		start, up, down, diag, ki, kj := draw(0), draw(-infinity), draw(infinity), draw(0), draw(0), draw(0)
-		var want string
-		for _, path := range simd.Paths() {
-			restore, g := simd.Use(path), slices.Clone(start)
-			got := fmt.Sprint(extremes(g, up, down)) + fmt.Sprintln(advance(g, up, ki, kj, 0.7)) + fmt.Sprintln(partner(g, down, diag, ki, 1.1, 1, 1e-12)) + fmt.Sprint(g)
-			if restore(); path == simd.Go {
-				want = got
-			} else if got != want {
+		start := draw(0)
+		up := draw(-infinity)
+		down := draw(infinity)
+		diag := draw(0)
+		ki := draw(0)
+		kj := draw(0)
+		scan := func(path simd.Path) string {
+			defer simd.Use(path)()
+			g := slices.Clone(start)
+			results := fmt.Sprintln(extremes(g, up, down))
+			results += fmt.Sprintln(advance(g, up, ki, kj, 0.7))
+			results += fmt.Sprintln(partner(g, down, diag, ki, 1.1, 1, 1e-12))
+			return results + fmt.Sprint(g)
+		}
+		want := scan(simd.Go)
+		for _, path := range simd.Paths()[1:] {
+			got := scan(path)
+			if got != want {
 				t.Fatalf("n = %d: %v gives %s, plain Go %s", n, path, got, want)
 			}
 		}

@@ -2,7 +2,6 @@ package smo
 
 import (
 	"math"
-	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
@@ -20,8 +19,18 @@ const (
 	// harmlessShare is the share of the tolerance up to which drift changes nothing.
 	harmlessShare = 1e-3
 
-	// mostChecks is how often the solver goes back to work after a failed check.
-	mostChecks = 8
+	// maxChecks is how often the solver goes back to work after a failed check.
+	maxChecks = 8
+
+	// sampleAbove is the number of variables up to which a sample would save too
+	// little, so that every row is computed afresh.
+	sampleAbove = 4 * sampleSize
+
+	// stepError bounds the relative error of one step's update of the residual.
+	stepError = 4 * roundoff
+
+	// negligibleShare is the relative size of a remainder that rounding can explain.
+	negligibleShare = 256 * roundoff
 )
 
 // verify makes sure that the root's residual is right to a small part of tol. It
@@ -30,95 +39,106 @@ const (
 func (r *run) verify(tol float64) {
 	l := r.root
 	n := len(l.beta)
-	support := slices.DeleteFunc(seq.UpTo(n), func(i int) bool { return l.beta[i] == 0 })
+	support := seq.Where(n, func(i int) bool { return l.beta[i] != 0 })
 	weights := make([]float64, len(support))
 	for k, i := range support {
 		weights[k] = -l.beta[i]
 	}
 	harmless := harmlessShare * tol
-	if n > 4*sampleSize && r.driftBound() <= harmless && r.sampledDrift(support, weights) <= harmless {
-		return
+	if n > sampleAbove && r.driftBound() <= harmless {
+		drift := r.sampledDrift(support, weights)
+		if drift <= harmless {
+			return
+		}
 	}
-	copy(l.g, r.Target)
-	l.rows.accumulate(l.g, support, weights, r.poll)
-	r.travel = 0
+	copy(l.residual, r.Target)
+	l.rows.accumulate(l.residual, support, weights, r.poll)
+	r.movement = 0
 }
 
 // driftBound estimates the rounding that the steps have left in the residual. Each
-// rounds its own effect, and those errors may all add up; it also rounds the
-// residual itself, at random.
+// step rounds its own effect, and those errors may all add up. It also rounds the
+// residual itself, and those errors add up like a random walk.
 func (r *run) driftBound() float64 {
-	var diagonal, residual float64
-	for i, g := range r.root.g {
-		diagonal = max(diagonal, math.Abs(r.root.diag[i]))
-		residual = max(residual, math.Abs(g))
+	var maxDiagonal, maxResidual float64
+	for i, g := range r.root.residual {
+		maxDiagonal = max(maxDiagonal, math.Abs(r.root.diag[i]))
+		maxResidual = max(maxResidual, math.Abs(g))
 	}
-	return 4 * roundoff * (diagonal*r.travel + residual*math.Sqrt(float64(r.iterations)))
+	return stepError * (maxDiagonal*r.movement + maxResidual*math.Sqrt(float64(r.iterations)))
 }
 
-// sampledDrift returns the largest error in the residual among the rows that decide
-// the gap, and some others. It computes their kernel values anew, past the cache.
+// sampledDrift returns the largest error in the residual over a sample of rows. Half
+// are those that decide the gap, and half are evenly spaced. It computes their
+// kernel values anew, without reading the cache.
 func (r *run) sampledDrift(support []int, weights []float64) (drift float64) {
-	l, v := r.root, r.root.rows
-	rows := l.offenders(sampleSize/2, func(int) bool { return false })
-	for k := range sampleSize / 2 {
-		rows = append(rows, k*len(l.beta)/(sampleSize/2))
+	const half = sampleSize / 2
+	l := r.root
+	v := l.rows
+	sample := l.violators(half, func(int) bool { return false })
+	for k := range half {
+		sample = append(sample, k*len(l.beta)/half)
 	}
-	fresh := seq.Pick(r.Target, rows)
-	block, points := v.kernel.Bind(seq.Pick(v.points, rows)), seq.Pick(v.points, support)
+
+	fresh := seq.Pick(r.Target, sample)
+	block := v.kernel.Bind(seq.Pick(v.points, sample))
+	points := seq.Pick(v.points, support)
 	t := tiles.Get().(*tile)
 	defer tiles.Put(t)
 	for k := 0; k < len(points); k += tileRows {
 		count := min(tileRows, len(points)-k)
-		block(t.values, tileColumns, points[k:k+count], 0, len(rows))
+		block(t.values, tileColumns, points[k:k+count], 0, len(sample))
 		simd.Combine(weights[k:], t.rows[:count], 0, fresh)
 	}
-	for k, i := range rows {
-		drift = max(drift, math.Abs(fresh[k]-l.g[i]))
+
+	for k, i := range sample {
+		drift = max(drift, math.Abs(fresh[k]-l.residual[i]))
 	}
 	return drift
 }
 
-// settle puts variables on their bounds, or on 0, in each group whose free variables
-// all lack only rounding to be there. A sum that must balance can leave such a
+// snapToBounds looks for a group whose free variables are all within rounding of a
+// bound or of 0, and puts them there. A sum that must balance can leave such a
 // remainder, and it would pin the bias to one end of the interval that is optimal.
-func (r *run) settle() {
+func (r *run) snapToBounds() {
 	l := r.root
-	var mass, length float64 // Σ|βᵢ| and Σ|βᵢ|‖φᵢ‖
+	var mass, length float64 // Σ|βᵢ| and Σ|βᵢ|‖φᵢ‖, where ‖φᵢ‖ = √Kᵢᵢ
 	for i, β := range l.beta {
 		if β != 0 {
 			mass += math.Abs(β)
 			length += math.Abs(β) * math.Sqrt(math.Abs(l.diag[i]))
 		}
 	}
-	// A remainder is negligible both in the sum of β and in the function f.
-	const share = 256 * roundoff
+	// A remainder must be negligible both in the sum of β and in the function f.
 	negligible := func(i int, remainder float64) bool {
-		return remainder <= share*mass && remainder*math.Sqrt(math.Abs(l.diag[i])) <= share*length
+		norm := math.Sqrt(math.Abs(l.diag[i]))
+		return remainder <= negligibleShare*mass && remainder*norm <= negligibleShare*length
 	}
 	for _, s := range l.groups {
 		var at []int
-		var stops []float64
+		var snapped []float64
 		for i := s.from; i < s.to; i++ {
 			if !l.isFree(i) || l.beta[i] == 0 {
 				continue
 			}
-			stop := l.nearestStop(i)
-			if !negligible(i, math.Abs(stop-l.beta[i])) {
-				at = nil
+			nearest := l.nearestBreakpoint(i)
+			if !negligible(i, math.Abs(nearest-l.beta[i])) {
+				at = nil // this variable is really free, so it determines the bias
 				break
 			}
-			at, stops = append(at, i), append(stops, stop)
+			at = append(at, i)
+			snapped = append(snapped, nearest)
 		}
 		if at != nil {
-			r.assign(l, at, stops)
+			r.assign(l, at, snapped)
 		}
 	}
 }
 
-// nearestStop returns the bound, or the 0, that a free βᵢ is nearest to.
-func (l *level) nearestStop(i int) float64 {
-	above, below := l.stop(i, 1), l.stop(i, -1)
+// nearestBreakpoint returns the bound, or the 0, that a free βᵢ is nearest to.
+func (l *level) nearestBreakpoint(i int) float64 {
+	above := l.breakpoint(i, +1)
+	below := l.breakpoint(i, -1)
 	if above-l.beta[i] < l.beta[i]-below {
 		return above
 	}

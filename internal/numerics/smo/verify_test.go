@@ -38,8 +38,8 @@ func TestAResidualThatHasDriftedIsMended(t *testing.T) {
 		// Solving a slightly different problem leaves a residual that is wrong for this one.
 		p.MaxIterations = 1_000_000
 		r := &run{Problem: p, root: newLevel(solver.rows, p)}
-		for i := range r.root.g {
-			r.root.g[i] += 0.01 * math.Cos(float64(i))
+		for i := range r.root.residual {
+			r.root.residual[i] += 0.01 * math.Cos(float64(i))
 		}
 		sol := r.solve()
 
@@ -56,4 +56,14 @@ func TestAResidualThatHasDriftedIsMended(t *testing.T) {
 			t.Errorf("on %d rows it stopped for reason %d, with the gap %v", n, sol.Stop, sol.Gap)
 		}
 	}
+}
+
+func TestARemainderOfRoundingDoesNotPinTheBias(t *testing.T) {
+	// This is the solution at the bounds in TestClassificationOnALine, but for one
+	// variable that rounding has left just inside. As a free one, it would make the bias −1.
+	m := linear([]point{{x: 0}, {x: 1}, {x: 3}, {x: 7}})
+	p := classification(4, 0.01)
+	p.Start = []float64{math.Nextafter(-0.01, 0), -0.01, 0.01, 0.01}
+	sol := m.solve(p)
+	checkClose(t, "the bias", []float64{sol.Bias}, []float64{(-1 + 0.37) / 2})
 }
