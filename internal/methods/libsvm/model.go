@@ -3,9 +3,12 @@ package libsvm
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
 )
 
 // Convert returns a *kml.SVMModel in LIBSVM's terms, with the labels that it was trained
@@ -119,3 +122,16 @@ func (s *Scaling) text() []byte {
 
 // words writes numbers with every digit, and a space between them.
 func words[N int | float64](numbers []N) string { return strings.Trim(fmt.Sprint(numbers), "[]") }
+
+// Product returns a·b, and fails if that overflows or underflows. LIBSVM's kernels have no
+// factor, so the coefficients take it. The product may be out of range even where the
+// kernel's own values are not, as those are multiplied in another order.
+func Product(a, b float64) float64 {
+	const leastNormal = 0x1p-1022
+	product := a * b
+	underflows := a != 0 && b != 0 && math.Abs(product) < leastNormal
+	if underflows || !num.Finite(product) {
+		fail.Now("LIBSVM needs the kernel's factors as one number, which is out of range; scale the features instead")
+	}
+	return product
+}

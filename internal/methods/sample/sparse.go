@@ -1,0 +1,88 @@
+package sample
+
+import (
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+)
+
+// CheckSparse fails unless every vector has ascending indices and a finite value for each.
+func CheckSparse(X []SparseVec) {
+	for i, x := range X {
+		if len(x.Index) != len(x.Value) {
+			fail.Now("row %d has %d indices but %d values; give one value for each index",
+				i, len(x.Index), len(x.Value))
+		}
+		for k, j := range x.Index {
+			if j < 0 || k > 0 && j <= x.Index[k-1] {
+				fail.Now("row %d has index %d in place %d; indices count from 0 and must ascend", i, j, k)
+			}
+			if !num.Finite(x.Value[k]) {
+				failNotFinite(i, j, x.Value[k])
+			}
+		}
+	}
+}
+
+// AsSparse checks dense or sparse vectors, and returns them as sparse ones that share their values.
+func (s Sample) AsSparse() []SparseVec {
+	dense, isDense := s.List.([]Vec)
+	if !isDense {
+		CheckSparse(s.Sparse())
+		return s.Sparse()
+	}
+	columns := seq.UpTo(Width(dense))
+	rows := make([]SparseVec, len(dense))
+	for i, x := range dense {
+		rows[i] = SparseVec{Index: columns, Value: x}
+	}
+	return rows
+}
+
+// Gather sets dst to the given coordinates of x, which ascend, and returns it.
+func (x SparseVec) Gather(dst []float64, columns []int) []float64 {
+	at := 0
+	for k, j := range columns {
+		for at < len(x.Index) && x.Index[at] < j {
+			at++
+		}
+		dst[k] = 0
+		if at < len(x.Index) && x.Index[at] == j {
+			dst[k] = x.Value[at]
+		}
+	}
+	return dst
+}
+
+// Minus returns x − z.
+func (x SparseVec) Minus(z SparseVec) SparseVec {
+	columns := seq.Distinct(slices.Concat(x.Index, z.Index))
+	values := x.Gather(make([]float64, len(columns)), columns)
+	floats.Sub(values, z.Gather(make([]float64, len(columns)), columns))
+	return SparseVec{Index: columns, Value: values}
+}
+
+// Dot returns ⟨x, z⟩.
+func (x SparseVec) Dot(z SparseVec) float64 {
+	return floats.Dot(x.Gather(make([]float64, len(z.Index)), z.Index), z.Value)
+}
+
+// Combination returns Σ coef[k]·rows[k].
+func Combination(rows []SparseVec, coef []float64) SparseVec {
+	sums := map[int]float64{}
+	for k, x := range rows {
+		for at, j := range x.Index {
+			sums[j] += coef[k] * x.Value[at]
+		}
+	}
+	sum := SparseVec{Index: slices.Sorted(maps.Keys(sums))}
+	for _, j := range sum.Index {
+		sum.Value = append(sum.Value, sums[j])
+	}
+	return sum
+}
