@@ -1,0 +1,57 @@
+package kernel
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/kernelbook/kernelbook/internal/methods/formula"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/methods/words"
+)
+
+// laplacian is exp(−‖x − z‖₁ / σ).
+type laplacian struct{ σ float64 }
+
+func init() { register(laplacian{}) }
+
+// Laplacian returns the Laplacian kernel of width σ, with the Manhattan norm.
+func Laplacian(σ float64) *Kernel {
+	requireLength("Laplacian's width σ", σ)
+	return newKernel(laplacian{σ: σ})
+}
+
+func (laplacian) kind() kind {
+	return kind{
+		name:    "laplacian",
+		build:   func(s Spec) *Kernel { return Laplacian(s.Numbers[0]) },
+		accepts: sample.IsDense,
+		numbers: []number{positive("sigma")},
+		psd:     true,
+		bounded: true,
+	}
+}
+
+func (k laplacian) spec() Spec   { return Spec{Numbers: []float64{k.σ}} }
+func (k laplacian) name() string { return words.Call("Laplacian", k.σ) }
+
+func (k laplacian) formula() formula.Formula {
+	return formula.Write(formula.Atom,
+		"exp(−‖$x − $z‖₁ / %[1]v)", `\exp\left(-\frac{\lVert $x - $z\rVert_1}{%[1]v}\right)`, k.σ)
+}
+
+func (k laplacian) prepare(X sample.Sample) points {
+	manhattan := func(x, z sample.Vec) float64 { return floats.Distance(x, z, 1) }
+	return mapped(eachPair(X, manhattan), decay(1/k.σ))
+}
+
+// drawFrequency draws each coordinate from a Cauchy distribution.
+func (k laplacian) drawFrequency(ω []float64, random *rand.Rand) {
+	for j := range ω {
+		ω[j] = 1 / k.σ * math.Tan(math.Pi*(random.Float64()-0.5))
+	}
+}
+
+func (laplacian) vcDimension(int) *big.Int { return nil }

@@ -1,0 +1,73 @@
+package kernel
+
+import (
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
+)
+
+// sparseDots prepares sparse vectors for their dot products.
+func sparseDots(X []sample.SparseVec) *bagPoints[int] {
+	sample.CheckSparse(X)
+	bags := make([]bag[int], len(X))
+	for i, x := range X {
+		bags[i] = bag[int]{keys: x.Index, values: x.Value}
+	}
+	return &bagPoints[int]{bags: bags}
+}
+
+// sparseDistances expands ‖x − z‖² into dot products, and computes it again
+// from the differences wherever that cancelled.
+type sparseDistances struct {
+	dots  *bagPoints[int]
+	norms []float64 // squared
+}
+
+func newSparseDistances(X []sample.SparseVec) *sparseDistances {
+	p := &sparseDistances{dots: sparseDots(X), norms: make([]float64, len(X))}
+	for i := range X {
+		p.norms[i] = p.dots.at(i, p.dots, i)
+	}
+	return p
+}
+
+func (p *sparseDistances) cost() int { return p.dots.cost() }
+
+// at merges the two lists of indices.
+func (p *sparseDistances) at(i int, other points, j int) (sum float64) {
+	x := p.dots.bags[i]
+	z := other.(*sparseDistances).dots.bags[j]
+	a, b := 0, 0
+	for a < len(x.keys) || b < len(z.keys) {
+		switch {
+		case b == len(z.keys) || a < len(x.keys) && x.keys[a] < z.keys[b]:
+			sum += num.Square(x.values[a])
+			a++
+		case a == len(x.keys) || z.keys[b] < x.keys[a]:
+			sum += num.Square(z.values[b])
+			b++
+		default:
+			sum += num.Square(x.values[a] - z.values[b])
+			a++
+			b++
+		}
+	}
+	return sum
+}
+
+func (p *sparseDistances) bind(columns []int) block {
+	fill := p.dots.bind(columns)
+	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
+		other := x.(*sparseDistances)
+		fill(dst, ld, other.dots, rows, j0, j1)
+		for r, i := range rows {
+			for c, j := range columns[j0:j1] {
+				size := other.norms[i] + p.norms[j]
+				d := size - 2*dst[r*ld+c]
+				if !(d > size/256) { // more than 8 bits were lost
+					d = other.at(i, p, j)
+				}
+				dst[r*ld+c] = d
+			}
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package kernel
+
+import (
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/methods/formula"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/methods/words"
+)
+
+// sparse is a kernel of dense vectors, on sparse ones. The kernels that it takes already
+// prepare both, so it only changes the type of point.
+type sparse struct{ k *Kernel }
+
+func init() { register(sparse{}) }
+
+// Sparse returns k on sparse vectors.
+func Sparse(k *Kernel) *Kernel {
+	k.Walk(func(node *Kernel) {
+		if !node.def.kind().sparse {
+			fail.Now("%s has no sparse form; Sparse takes sums and products of Linear, Poly, Sigmoid, RBF, "+
+				"Matern and RationalQuadratic", node.name)
+		}
+	})
+	return newKernel(sparse{k: k})
+}
+
+func (sparse) kind() kind {
+	return kind{
+		name:    "sparse",
+		build:   func(s Spec) *Kernel { return Sparse(s.Parts[0]) },
+		accepts: sample.IsSparse,
+		parts:   1,
+		psd:     true,
+		bounded: true,
+	}
+}
+
+func (s sparse) spec() Spec                     { return Spec{Parts: []*Kernel{s.k}} }
+func (s sparse) name() string                   { return words.Call("Sparse", s.k.name) }
+func (s sparse) formula() formula.Formula       { return s.k.formula }
+func (s sparse) prepare(X sample.Sample) points { return s.k.def.prepare(X) }
+
+func (s sparse) splitLinear(*Kernel) Split { return s.k.SplitLinear() }
+
+func (sparse) distributes() {}
+
+func (sparse) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) { return parts[0], true }
