@@ -86,10 +86,47 @@ func TestTheAPIOnlyGrows(t *testing.T) {
 	}
 }
 
+// layers lists the packages from the top down. None may import, even through others, one that is above it.
+var layers = []string{
+	"internal/tooling/lab",
+	"display",
+	"internal/tooling/gonbout",
+	"internal/tooling/memo",
+	"datasets",
+	"kml",
+	"internal/methods/selection",
+	"internal/methods/fitcache",
+	"internal/methods/modelfile",
+	"internal/methods/learn",
+	"internal/methods/rkhs",
+	"internal/methods/kernel",
+	"internal/methods/sample",
+	"internal/numerics/smo",
+	"internal/numerics/linalg",
+}
+
+func dependencies(pattern string) []string {
+	return splitLines(kml.Must(exec.Command("go", "list", "-deps", "./"+pattern).Output()))
+}
+
 func TestImportsRunOneWay(t *testing.T) {
-	for pkg, banned := range map[string]string{"kml": "gonb|gonum.org/v1/plot|echarts|kernelbook/(display|datasets|proof)", "datasets": "gonb|kernelbook/display"} {
-		if found := regexp.MustCompile(banned).Find(kml.Must(exec.Command("go", "list", "-deps", "./"+pkg).Output())); found != nil {
-			t.Errorf("%s depends on %s", pkg, found)
+	for i, layer := range layers {
+		imported := dependencies(layer)
+		for _, above := range layers[:i] {
+			if slices.Contains(imported, module+above) {
+				t.Errorf("%s depends on %s", layer, above)
+			}
+		}
+	}
+	for pattern, banned := range map[string]string{
+		"kml":                   "gonb|gonum.org/v1/plot|echarts|internal/tooling",
+		"datasets":              "gonb",
+		"internal/numerics/...": "internal/(methods|tooling)",
+	} {
+		for _, path := range dependencies(pattern) {
+			if regexp.MustCompile(banned).MatchString(path) {
+				t.Errorf("%s depends on %s", pattern, path)
+			}
 		}
 	}
 }

@@ -18,27 +18,72 @@ var teeth = flag.Bool("teeth", false, "run every mutation of the library and of 
 
 // mutations are faults that the course's claims must catch.
 var mutations = []struct{ name, file, right, wrong, notebook string }{
-	{"centring without its last term", "gram.go", "shift[i] -= overall / 2", "shift[i] -= 0 * overall", "beigy/3-feature-space"},
-	{"CenterOn without its last term", "normalize.go", "shift[i] -= overall() / 2", "shift[i] -= 0 * overall()", "beigy/3-feature-space"},
-	{"a squared distance", "gram.go", `return math.Sqrt(K.nonNegative("the squared distance",`, `return math.Abs(K.nonNegative("the squared distance",`, "beigy/3-feature-space"},
-	{"a wrong RBF width", "radial.go", `inverseSquare("RBF's width σ", σ) / 2`, `inverseSquare("RBF's width σ", σ)`, "beigy/2-kernel-methods"},
-	{"a polynomial without its constant", "dotproduct.go", "power(v+c, d)", "power(v, d)", "banerjee/2-kernel-trick"},
-	{"a dropped bias", "svm_fit.go", "sol.Beta, sol.Bias), assess", "sol.Beta, 0), assess", "beigy/4-algorithms"},
-	{"C twice too large", "svm_fit.go", "bound := m.Regularizer * m.weights[i]", "bound := 2 * m.Regularizer * m.weights[i]", "banerjee/1-nonlinear-svm"},
-	{"a bound without its 2", "theory.go", "Complexity: 2 * r * Λ", "Complexity: r * Λ", "beigy/1-motivation"},
-	{"an inner product that squares", "function.go", "return simd.Dot(f.on(g.basis), g.coef)", "return square(simd.Dot(f.on(g.basis), g.coef))", "banerjee/3-inner-product-spaces"},
-	{"eigenfunctions not normalised", "mercer.go", "ψ.scale(1/λ)", "ψ.scale(1/math.Sqrt(math.Abs(λ)))", "banerjee/4-rkhs"},
-	{"ridge without its intercept", "ridge_fit.go", "simd.Axpy(-b, u, α)", "b = 0", "banerjee/5-representer-theorem"},
-	{"KLR with λ/2", "klr_fit.go", `requirePositive("Tol", t.Tol)`, "t.Regularizer /= 2", "banerjee/6-logistic-regression"},
-	{"a wrong N", "kfd.go", "row[j] -= means[class[j]]", "row[j] -= means[0]", "banerjee/7-fisher-discriminant"},
+	{
+		name: "centring without its last term", notebook: "beigy/3-feature-space",
+		file: methods + "rkhs/gram.go", right: "shift[i] -= overall / 2", wrong: "shift[i] -= 0 * overall",
+	},
+	{
+		name: "CenterOn without its last term", notebook: "beigy/3-feature-space",
+		file: methods + "kernel/centeron.go", right: "shift[i] -= c.squaredNorm() / 2", wrong: "shift[i] -= 0",
+	},
+	{
+		name: "a squared distance", notebook: "beigy/3-feature-space",
+		file:  methods + "rkhs/gram.go",
+		right: `math.Sqrt(K.nonNegative("the squared distance",`,
+		wrong: `math.Abs(K.nonNegative("the squared distance",`,
+	},
+	{
+		name: "a wrong RBF width", notebook: "beigy/2-kernel-methods",
+		file: methods + "kernel/rbf.go", right: "1 / (2 * k.σ * k.σ)", wrong: "1 / (k.σ * k.σ)",
+	},
+	{
+		name: "a polynomial without its constant", notebook: "banerjee/2-kernel-trick",
+		file: methods + "kernel/poly.go", right: "num.Power(v+k.c, k.d)", wrong: "num.Power(v, k.d)",
+	},
+	{
+		name: "a dropped bias", notebook: "beigy/4-algorithms",
+		file: methods + "learn/svm_pairs.go", right: "m.sol.Beta, m.sol.Bias)", wrong: "m.sol.Beta, 0)",
+	},
+	{
+		name: "C twice too large", notebook: "banerjee/1-nonlinear-svm",
+		file: methods + "learn/svm.go", right: "p.dual(o.C)", wrong: "p.dual(2 * o.C)",
+	},
+	{
+		name: "a bound without its 2", notebook: "beigy/1-motivation",
+		file: "kml/theory.go", right: "Complexity: 2 * r * Λ", wrong: "Complexity: r * Λ",
+	},
+	{
+		name: "an inner product that squares", notebook: "banerjee/3-inner-product-spaces",
+		file:  methods + "rkhs/function.go",
+		right: "simd.Dot(f.valuesAt(g.Basis), g.Coef)",
+		wrong: "num.Square(simd.Dot(f.valuesAt(g.Basis), g.Coef))",
+	},
+	{
+		name: "eigenfunctions not normalised", notebook: "banerjee/4-rkhs",
+		file: methods + "rkhs/mercer.go", right: "ψ.Scale(1/λ)", wrong: "ψ.Scale(1/math.Sqrt(math.Abs(λ)))",
+	},
+	{
+		name: "ridge without its intercept", notebook: "banerjee/5-representer-theorem",
+		file: methods + "learn/ridge.go", right: "simd.Axpy(-b, u, α)", wrong: "b = 0",
+	},
+	{
+		name: "KLR with λ/2", notebook: "banerjee/6-logistic-regression",
+		file: methods + "learn/klr.go", right: "classes := len(t.Classes)", wrong: "classes := len(t.Classes); o.Lambda /= 2",
+	},
+	{
+		name: "a wrong N", notebook: "banerjee/7-fisher-discriminant",
+		file: methods + "learn/kfd.go", right: "row[j] -= means[class[j]]", wrong: "row[j] -= means[0]",
+	},
 }
+
+const methods = "internal/methods/"
 
 // TestTeethAgainstTheLibrary runs with: go test ./e2e -run Teeth -teeth -timeout 1h
 // Without the flag it only checks that each mutation still applies.
 func TestTeethAgainstTheLibrary(t *testing.T) {
 	for _, m := range mutations {
 		t.Run(m.name, func(t *testing.T) {
-			path := kml.Must(filepath.Abs("../kml/" + m.file))
+			path := kml.Must(filepath.Abs("../" + m.file))
 			if strings.Count(read(path), m.right) != 1 {
 				t.Fatalf("%s does not hold %q once", m.file, m.right)
 			}

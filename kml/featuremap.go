@@ -1,83 +1,75 @@
 package kml
 
 import (
-	"math"
-	"math/rand/v2"
+	"math/big"
 	"reflect"
-	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
-	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
-	"github.com/kernelbook/kernelbook/internal/numerics/seq"
-	"github.com/kernelbook/kernelbook/internal/numerics/simd"
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/methods/kernel"
+	"github.com/kernelbook/kernelbook/internal/methods/rkhs"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
 
 // FeatureMap is an explicit map φ from points to vectors. Methods that return
 // numbers panic if it carries an error.
-type FeatureMap[T any] struct{ featureMap }
+type FeatureMap[T any] anyMap
 
-type featureMap struct {
-	name      string
-	dim       int
-	transform func(X sample) []Vec
-	landmarks []int
-	err       error
+// anyMap is a FeatureMap without the type of its points.
+type anyMap struct {
+	_        [0]func()
+	features *rkhs.FeatureMap
+	err      error
 }
 
-func newMap[T any](construct func() featureMap) *FeatureMap[T] {
-	φ := &FeatureMap[T]{}
-	φ.err = Try(func() { φ.featureMap = construct() })
+func tryMap(build func() *rkhs.FeatureMap) *anyMap {
+	φ := &anyMap{}
+	φ.err = Try(func() { φ.features = build() })
 	return φ
 }
 
-// Err returns the first error in the making of the map.
-func (φ *FeatureMap[T]) Err() error { return Try(func() { φ.core() }) }
+func newMap[T any](build func() *rkhs.FeatureMap) *FeatureMap[T] {
+	return (*FeatureMap[T])(tryMap(build))
+}
 
-func (φ *FeatureMap[T]) core() featureMap {
-	if φ == nil || φ.err == nil && φ.transform == nil {
-		failf("the feature map is a zero value; make one with PolyMap, a kernel's Nystrom or their kin")
+func (φ *anyMap) firstError() error {
+	if φ == nil || φ.features == nil && φ.err == nil {
+		return fail.Errorf("the feature map is a zero value; make one with PolyMap, a kernel's Nystrom or their kin")
 	}
-	raise(φ.err)
-	return φ.featureMap
+	return φ.err
+}
+
+// Err returns the first error in the making of the map.
+func (φ *FeatureMap[T]) Err() error { return (*anyMap)(φ).firstError() }
+
+func (φ *FeatureMap[T]) core() *rkhs.FeatureMap {
+	fail.If(φ.Err())
+	return φ.features
 }
 
 // Dim returns the length of φ(x).
-func (φ *FeatureMap[T]) Dim() int { return φ.core().dim }
+func (φ *FeatureMap[T]) Dim() int { return φ.core().Dim }
 
 // Eval returns φ(x).
 func (φ *FeatureMap[T]) Eval(x T) Vec { return φ.Transform([]T{x})[0] }
 
 // Transform returns φ of each point.
-func (φ *FeatureMap[T]) Transform(X []T) []Vec { return φ.core().apply(sample{X}) }
-
-func (φ featureMap) apply(X sample) []Vec {
-	requireMemory(count(X.len(), "row")+" of "+count(φ.dim, "feature"), 16*float64(X.len())*float64(φ.dim), "transform the points in batches, or use a learner's Landmarks(m)")
-	out := φ.transform(X)
-	if i := slices.IndexFunc(out, func(v Vec) bool { return !simd.Finite(v) }); i >= 0 {
-		failf("%s overflowed at row %d; scale the features down", φ.name, i)
-	}
-	return out
-}
+func (φ *FeatureMap[T]) Transform(X []T) []Vec { return φ.core().Transform(sample.Of(X)) }
 
 // Kernel returns ⟨φ(x), φ(z)⟩. To load a model that uses it, hand it back as a part.
 func (φ *FeatureMap[T]) Kernel() Kernel[T] {
-	return newKernel[T](func() *expr {
-		m := φ.core()
-		return compose(linear(), &userFunction{m.name, reflect.TypeFor[T](), reflect.TypeFor[Vec](), func(X sample) sample { return sample{m.apply(X)} }})
-	})
+	return newKernel[T](func() *kernel.Kernel { return φ.core().Kernel(reflect.TypeFor[T]()) })
 }
 
 // Landmarks returns the rows that a Nyström map kept of those it was given, the
 // most useful first. Other maps have none.
-func (φ *FeatureMap[T]) Landmarks() []int { return slices.Clone(φ.core().landmarks) }
+func (φ *FeatureMap[T]) Landmarks() []int { return cloneInts(φ.core().Landmarks) }
 
 // Summary gives the map's name and dimension.
-func (φ *FeatureMap[T]) Summary() Summary {
-	return Summary{Title: "Feature map " + φ.core().name, Rows: [][]string{{"dimension", strconv.Itoa(φ.dim)}}}
+func (φ *FeatureMap[T]) Summary() Summary { return mapSummary(φ.core()) }
+
+func mapSummary(φ *rkhs.FeatureMap) Summary {
+	return Summary{Title: "Feature map " + φ.Name, Rows: [][]string{{"dimension", strconv.Itoa(φ.Dim)}}}
 }
 
 // String lays the summary out for a terminal, or gives the error.
@@ -87,11 +79,7 @@ func (φ *FeatureMap[T]) String() string { return describe(φ.Summary) }
 // space. Its kernel is k wherever one argument is a landmark. Landmarks that the
 // others already span are dropped, so Dim may be less than their number.
 func (k Kernel[T]) Nystrom(landmarks []T) *FeatureMap[T] {
-	return newMap[T](func() featureMap {
-		requirePoints("Nystrom", len(landmarks))
-		f := k.expr().frame(sample{landmarks})
-		return projection("Nystrom", f.kernel, sample{landmarks}, f.factorize("Nystrom", seq.UpTo(f.n), unwatched))
-	})
+	return newMap[T](func() *rkhs.FeatureMap { return rkhs.Nystrom(k.core(), sample.Of(landmarks)) })
 }
 
 // PivotedCholesky returns the Nyström map whose landmarks are picked from X one by
@@ -99,38 +87,7 @@ func (k Kernel[T]) Nystrom(landmarks []T) *FeatureMap[T] {
 // rank, or once no k(x, x) − ‖φ(x)‖² is above the share tol of the largest k(x, x).
 // It takes n·rank² steps and 8n·rank bytes, and never forms the Gram matrix.
 func (k Kernel[T]) PivotedCholesky(X []T, rank int, tol float64) *FeatureMap[T] {
-	return newMap[T](func() featureMap { return pivotedMap(k.expr(), sample{X}, rank, tol) })
-}
-
-func pivotedMap(e *expr, X sample, rank int, tol float64) (φ featureMap) {
-	requirePoints("PivotedCholesky", X.len())
-	requireAtLeast("the rank", rank, 1)
-	requireNonNegative("the tolerance", tol)
-	f, rank := e.frame(X), min(rank, X.len())
-	requireMemory("PivotedCholesky", 8*float64(f.n)*float64(rank+8), "lower the rank, or use a subsample")
-	diagonal, fill := f.diagonal(), f.bind(seq.UpTo(f.n))
-	size := maxAbs(diagonal)
-	watch("Pivoted Cholesky", func(poll linalg.Poll) {
-		row := func(dst []float64, i int) { fill(dst, f.n, f, []int{i}, 0, f.n) }
-		p := linalg.PivotedCholesky(diagonal, row, rank, size*max(tol, 4*epsilon*float64(rank)), poll)
-		if floats.Min(p.Residual) < -1e-6*size {
-			failf("PivotedCholesky needs a positive semidefinite kernel, but %s is not one on this sample", e.label)
-		}
-		φ = projection("PivotedCholesky", e, X, p)
-	})
-	return φ
-}
-
-func projection(name string, e *expr, X sample, p linalg.Pivoted) featureMap {
-	if len(p.Pivots) == 0 {
-		failf("%s found no landmark, because %s is 0 on every point or the tolerance is 1 or more", name, e.label)
-	}
-	basis, L := e.frame(X.pick(p.Pivots).clone()), p.Triangle()
-	return featureMap{name: call(name, e, L.N), dim: L.N, landmarks: p.Pivots, transform: func(X sample) []Vec {
-		Φ := e.frame(X).crossAll(basis, unwatched)
-		L.SolveRows(Φ, nil)
-		return linalg.Rows(Φ)
-	}}
+	return newMap[T](func() *rkhs.FeatureMap { return rkhs.PivotedCholesky(k.core(), sample.Of(X), rank, tol) })
 }
 
 // Fourier returns random Fourier features for points of ℝⁿ: the cosine and the
@@ -138,55 +95,28 @@ func projection(name string, e *expr, X sample, p linalg.Pivoted) featureMap {
 // 2007). Their dot product is k(x, z) on average, with an error near 1/√frequencies.
 // k must be [RBF], [RBFGamma], [Laplacian], [Matern] or [RationalQuadratic].
 func Fourier(k Kernel[Vec], n, frequencies int, seed int64) *FeatureMap[Vec] {
-	return newMap[Vec](func() featureMap {
-		requireAtLeast("the points' dimension", n, 1)
-		requireAtLeast("the number of frequencies", frequencies, 1)
-		requireMemory(count(frequencies, "frequency vector"), 8*float64(n+3)*float64(frequencies), "ask for fewer")
-		Ω, random := linalg.NewMatrix(frequencies, n), newRand(seed)
-		for _, ω := range linalg.Rows(Ω) {
-			drawFrequency(ω, k.expr(), random)
-		}
-		size := 1 / math.Sqrt(float64(frequencies))
-		return featureMap{name: call("Fourier", k.expr(), frequencies, seed), dim: 2 * frequencies, transform: func(X sample) []Vec {
-			points := X.list.([]Vec)
-			requireRows(points, n)
-			angles, out := linalg.Mul(matrixOf(points), Ω, true), linalg.Rows(linalg.NewMatrix(len(points), 2*frequencies))
-			parallel.ForSized(len(out), 200*len(angles.Data), func(i int) {
-				for j, angle := range linalg.Row(angles, i) {
-					sin, cos := math.Sincos(angle)
-					out[i][2*j], out[i][2*j+1] = size*cos, size*sin
-				}
-			})
-			return out
-		}}
-	})
+	return newMap[Vec](func() *rkhs.FeatureMap { return rkhs.Fourier(k.core(), n, frequencies, seed) })
 }
 
-// requireRows checks the points, and that they have the given width.
-func requireRows(X []Vec, width int) {
-	if len(X) > 0 {
-		requireWidth(widthOf(X), width)
-	}
+// PolyDim returns the dimension of the feature space of Poly(d, c) on ℝⁿ: the number
+// C(n+d−1, d) of monomials of degree d if c = 0, and the number C(n+d, d) of those up
+// to degree d if c > 0. It panics unless n ≥ 1, d ≥ 1 and c ≥ 0.
+func PolyDim(n, d int, c float64) *big.Int { return kernel.PolyDim(n, d, c) }
+
+// PolyMap returns the exact feature map of Poly(d, c) on ℝⁿ: each monomial times the
+// square root of its coefficient, from the highest degree down, and in
+// alphabetical order within a degree. For n = d = 2 that is
+//
+//	(x₁², √2·x₁x₂, x₂², √(2c)·x₁, √(2c)·x₂, c),
+//
+// without the last three if c = 0. More than 4,194,304 features are an error.
+func PolyMap(n, d int, c float64) *FeatureMap[Vec] {
+	return newMap[Vec](func() *rkhs.FeatureMap { return rkhs.PolyMap(n, d, c) })
 }
 
-func drawFrequency(ω []float64, e *expr, random *rand.Rand) {
-	gamma := func(shape float64) float64 { return distuv.Gamma{Alpha: shape, Beta: shape, Src: random}.Rand() }
-	draw, size := random.NormFloat64, 0.0
-	switch p := e.numbers; e.kind {
-	case kindRBF:
-		size = 1 / p[0]
-	case kindRBFGamma:
-		size = math.Sqrt(2 * p[0])
-	case kindMatern:
-		size = 1 / (p[1] * math.Sqrt(gamma(p[0])))
-	case kindRational:
-		size = math.Sqrt(gamma(p[0])) / p[1]
-	case kindLaplacian:
-		draw, size = func() float64 { return math.Tan(math.Pi * (random.Float64() - 0.5)) }, 1/p[0]
-	default:
-		failf("Fourier does not know the spectrum of %s; use RBF, Laplacian, Matern or RationalQuadratic, or the kernel's Nystrom", e.label)
-	}
-	for j := range ω {
-		ω[j] = size * draw()
-	}
+// RBFMap returns the feature map of RBF(σ) on ℝⁿ, cut off after the given degree:
+// exp(−‖x‖²/2σ²) times the monomials of x/σ that the series of exp(⟨x, z⟩/σ²) has, from
+// degree 0 up. Its kernel tends to RBF(σ) as the degree grows, slowest far from 0.
+func RBFMap(n int, σ float64, degree int) *FeatureMap[Vec] {
+	return newMap[Vec](func() *rkhs.FeatureMap { return rkhs.RBFMap(n, σ, degree) })
 }

@@ -1,167 +1,124 @@
 package kml
 
 import (
-	"slices"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/methods/kernel"
+	"github.com/kernelbook/kernelbook/internal/methods/require"
+	"github.com/kernelbook/kernelbook/internal/methods/rkhs"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
-	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // Kernel is a similarity k(x, z) between points of type T. The zero value is
 // not a kernel: start from [RBF], [Poly], [Custom] or their kin.
 type Kernel[T any] struct {
 	_ [0]func()
-	kernel
+	anyKernel
 }
 
-// kernel is the part of a Kernel that does not depend on the type of point.
-type kernel struct {
-	root *expr
+// anyKernel is the part of a Kernel that does not depend on the type of point.
+type anyKernel struct {
+	root *kernel.Kernel
 	err  error
 }
 
-func build(construct func() *expr) (k kernel) {
-	k.err = Try(func() { k.root = construct() })
+// tryKernel keeps the kernel that build returns, or the error that it fails with.
+func tryKernel(build func() *kernel.Kernel) (k anyKernel) {
+	k.err = Try(func() { k.root = build() })
 	return k
 }
 
-func newKernel[T any](construct func() *expr) Kernel[T] { return Kernel[T]{kernel: build(construct)} }
+func newKernel[T any](build func() *kernel.Kernel) Kernel[T] {
+	return Kernel[T]{anyKernel: tryKernel(build)}
+}
 
 // Err returns the first error in the making of the kernel.
-func (k kernel) Err() error {
+func (k anyKernel) Err() error {
 	if k.root == nil && k.err == nil {
-		return errorf("the kernel is a zero value; make one with RBF, Poly, Custom or their kin")
+		return fail.Errorf("the kernel is a zero value; make one with RBF, Poly, Custom or their kin")
 	}
 	return k.err
 }
 
-func (k kernel) expr() *expr {
-	raise(k.Err())
+// core returns the kernel, or fails with its error. Each type that carries an error has such a method.
+func (k anyKernel) core() *kernel.Kernel {
+	fail.If(k.Err())
 	return k.root
 }
 
 // Name returns a short description, such as "RBF(1.5) + Linear()".
-func (k kernel) Name() string { return k.expr().label }
+func (k anyKernel) Name() string { return k.core().Name() }
 
 // String returns the kernel's formula as text, or its error.
-func (k kernel) String() string {
-	if err := k.Err(); err != nil {
+func (k anyKernel) String() string {
+	err := k.Err()
+	if err != nil {
 		return err.Error()
 	}
-	text, _ := k.root.formula.final()
+	text, _ := k.root.Formula()
 	return text
 }
 
 // LaTeX returns the kernel's formula for typesetting, without delimiters.
-func (k kernel) LaTeX() string {
-	_, latex := k.expr().formula.final()
+func (k anyKernel) LaTeX() string {
+	_, latex := k.core().Formula()
 	return latex
 }
 
 // Summary gives the kernel's name and formula.
-func (k kernel) Summary() Summary {
+func (k anyKernel) Summary() Summary {
 	return Summary{Title: k.Name(), Formula: "k(x, z) = " + k.String(), LaTeX: "k(x, z) = " + k.LaTeX()}
 }
 
 // Eval returns k(x, z). It panics if a point is invalid or the value is not finite.
-func (k Kernel[T]) Eval(x, z T) float64 { return k.eval(sample{[]T{x}}, sample{[]T{z}}) }
-
-func (k kernel) eval(x, z sample) float64 {
-	e := k.expr()
-	return e.frame(x).at(0, e.frame(z), 0)
-}
+func (k Kernel[T]) Eval(x, z T) float64 { return k.core().Eval(sample.Of([]T{x}), sample.Of([]T{z})) }
 
 // Gram returns the matrix of k(xᵢ, xⱼ). It takes 4n² bytes for n points, and
 // carries an error if they are not to be had.
-func (k Kernel[T]) Gram(X []T) *Gram { return k.gram(sample{X}) }
-
-func (k kernel) gram(X sample) *Gram {
-	return newGram(func(K *Gram) {
-		e := k.expr()
-		requirePoints("a Gram matrix", X.len())
-		watch("Gram matrix", func(poll linalg.Poll) {
-			f := e.frame(X)
-			K.sym, K.name = f.gram(seq.UpTo(f.n), poll), e.label
-			if c, ok := f.points.(*centredPoints); ok {
-				K.noise = c.noise
-			}
-		})
-		if origins := e.originsFor(X); origins != nil {
-			shifted, kept := kernel{root: e.shifted(origins)}, X.clone()
-			K.shifted = lazy(func() *Gram {
-				near := shifted.gram(kept)
-				raise(near.Err())
-				return near
-			})
-		}
-	})
+func (k Kernel[T]) Gram(X []T) *Gram {
+	return tryGram(func() *rkhs.Gram { return rkhs.NewGram(k.core(), sample.Of(X)) })
 }
 
 // Cross returns the matrix of k(aᵢ, bⱼ), which is empty if either sample is. It
 // panics if a point is invalid or the matrix would not fit in memory.
-func (k Kernel[T]) Cross(A, B []T) *mat.Dense { return k.cross(sample{A}, sample{B}) }
-
-func (k kernel) cross(A, B sample) (out *mat.Dense) {
-	e := k.expr()
-	watch("Kernel matrix", func(poll linalg.Poll) { out = dense(e.frame(A).crossAll(e.frame(B), poll)) })
-	return out
+func (k Kernel[T]) Cross(A, B []T) *mat.Dense {
+	return linalg.Dense(rkhs.Cross(k.core(), sample.Of(A), sample.Of(B)))
 }
 
-func requirePoints(what string, n int) {
-	if n == 0 {
-		failf("%s needs at least one point, but the sample is empty", what)
-	}
+// Conforms tests on X what this package's own kernels are tested for: that k is
+// finite, symmetric, repeatable and positive semidefinite, that Eval, Gram and Cross
+// agree, and that it leaves its arguments alone. It returns the first fault found.
+// Passing is evidence, not proof.
+func (k Kernel[T]) Conforms(X []T) error {
+	return Try(func() { rkhs.RequireConforms(k.core(), sample.Of(X)) })
 }
 
-func dense(m linalg.Matrix) *mat.Dense {
-	d := new(mat.Dense)
-	if m.Rows > 0 && m.Cols > 0 {
-		d.SetRawMatrix(m)
-	}
-	return d
+// Counterexample shows that a function is not a kernel: Σ CᵢCⱼ k(Xᵢ, Xⱼ) = Value < 0.
+type Counterexample[T any] struct {
+	_     [0]func()
+	X     []T
+	C     Vec
+	Value float64
 }
 
-// Rows copies a gonum matrix into a sample, one point a row. [Dense] is the way back.
-func Rows(m mat.Matrix) []Vec {
-	if K, ok := m.(*Gram); ok {
-		return linalg.Rows(K.Dense().RawMatrix())
-	}
-	r, c := m.Dims()
-	X := linalg.Rows(linalg.NewMatrix(r, c))
-	for i, x := range X {
-		mat.Row(x, i, m)
-	}
-	return X
-}
-
-// Dense copies a sample into a gonum matrix, one row a point. It panics if the
-// rows differ in length or hold NaN or ±Inf.
-func Dense(X []Vec) *mat.Dense { return dense(matrixOf(X)) }
-
-func matrixOf(X []Vec) linalg.Matrix {
-	m := linalg.NewMatrix(len(X), widthOf(X))
-	for i, x := range X {
-		copy(linalg.Row(m, i), x)
-	}
-	return m
-}
-
-// byPoint turns a matrix with one column a point into a sample.
-func byPoint(m linalg.Matrix) []Vec { return linalg.Rows(linalg.Transpose(m)) }
-
-// Scalars returns a sample of points on the line, one for each number.
-func Scalars(values ...float64) []Vec { return cloneRows(slices.Collect(slices.Chunk(values, 1))) }
-
-// Column returns feature j of each point. It panics if a point has no such feature.
-func Column(X []Vec, j int) Vec {
-	column := make(Vec, len(X))
-	for i, x := range X {
-		if j < 0 || j >= len(x) {
-			failf("row %d has no column %d; it has %s, counted from 0", i, j, count(len(x), "value"))
+// FindCounterexample looks for a sample on which k is not positive semidefinite,
+// among some 300 samples of up to 64 points that draw supplies. It returns one from
+// which no point can be dropped, or nil if it finds none.
+func (k Kernel[T]) FindCounterexample(draw func(r *rand.Rand) T, seed int64) *Counterexample[T] {
+	require.Function("FindCounterexample", draw == nil)
+	found := rkhs.FindCounterexample(k.core(), seed, func(n int, random *rand.Rand) sample.Sample {
+		X := make([]T, n)
+		for i := range X {
+			X[i] = draw(random)
 		}
-		column[i] = x[j]
+		return sample.Of(X)
+	})
+	if found == nil {
+		return nil
 	}
-	return column
+	return &Counterexample[T]{X: found.X.List.([]T), C: found.C, Value: found.Value}
 }

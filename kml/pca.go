@@ -2,9 +2,10 @@ package kml
 
 import (
 	"context"
-	"slices"
+	"reflect"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/kernelbook/kernelbook/internal/methods/learn"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
 
 // PCA returns kernel principal component analysis, which finds the directions of
@@ -13,75 +14,88 @@ import (
 // A direction's sign is arbitrary, so it is fixed by a rule: the training row that
 // lies farthest along it, the first if several do, gets a positive coordinate.
 func PCA[T any](k Kernel[T]) PCALearner[T] {
-	return PCALearner[T]{recipe{method: &pcaMethod, kernel: k.kernel, opt: options{Count: 2}}}
+	options := learn.PCA{Components: 2}
+	return PCALearner[T]{setup: setupFor(k.anyKernel), options: options}
 }
 
 // PCALearner is made by [PCA]. Each option returns a copy.
-type PCALearner[T any] struct{ recipe }
+type PCALearner[T any] struct {
+	setup   learn.Setup
+	options learn.PCA
+}
+
+// Name returns a short description, with the kernel's name.
+func (l PCALearner[T]) Name() string { return l.setup.With(l.options).Name() }
+
+// String returns the learner's name.
+func (l PCALearner[T]) String() string { return l.Name() }
 
 // Components sets the number of directions. Any beyond the rank of the centred
 // Gram matrix have the eigenvalue 0, and give every point the coordinate 0.
 func (l PCALearner[T]) Components(n int) PCALearner[T] {
-	l.opt.Count = n
+	l.options.Components = n
 	return l
 }
 
 // Landmarks restricts the model to the span of m training rows drawn at random
 // (Nyström's method). Time then grows linearly in the rows, and memory as m².
 func (l PCALearner[T]) Landmarks(m int) PCALearner[T] {
-	l.opt.Sketched, l.opt.Landmarks = true, m
+	l.options.Landmarks.Use = true
+	l.options.Landmarks.Count = m
 	return l
 }
 
 // Seed sets the seed of the learner's random choices. The default is 0.
 func (l PCALearner[T]) Seed(seed int64) PCALearner[T] {
-	l.opt.Seed = seed
+	l.options.Landmarks.Seed = seed
 	return l
 }
 
 // Preprocess has Fit learn a scaling of the features and store it in the model.
 func (l PCALearner[T]) Preprocess(s Scaler[T]) PCALearner[T] {
-	l.opt.Scaler = s.scaler
+	l.setup.Scaler = s.scaler
 	return l
 }
 
 // Context makes Fit stop, with an error, once ctx is done.
 func (l PCALearner[T]) Context(ctx context.Context) PCALearner[T] {
-	l.watch.ctx = ctx
+	l.setup.Watcher.Context = ctx
 	return l
 }
 
 // Progress has Fit call report with the share of the work done, from 0 to 1.
 func (l PCALearner[T]) Progress(report func(done float64)) PCALearner[T] {
-	l.watch.progress = report
+	l.setup.Watcher.Report = report
 	return l
 }
 
 // Fit finds the directions of the points X.
 func (l PCALearner[T]) Fit(X []T) *PCAModel[T] {
-	return &PCAModel[T]{model[T]{outcome: l.fit(sample{X}, nil)}}
+	m := &PCAModel[T]{}
+	m.outcome = fit(l.setup.With(l.options), X, nil)
+	return m
 }
 
 // PCAModel is a fitted [PCA].
 type PCAModel[T any] struct{ model[T] }
 
+func pcaResult(m *learn.Model) *learn.PCAResult { return m.Result.(*learn.PCAResult) }
+
 // Transform returns each point's coordinates along the directions, measured from
 // the training rows' mean.
-func (m *PCAModel[T]) Transform(X []T) []Vec { return m.core().outputs(sample{X}) }
+func (m *PCAModel[T]) Transform(X []T) []Vec { return m.core().Outputs(sample.Of(X)) }
 
 // Eigenvalues returns those of the centred Gram matrix that belong to the
 // directions, descending. Each is the sum of the training rows' squared coordinates.
-func (m *PCAModel[T]) Eigenvalues() []float64 { return slices.Clone(m.core().Eigenvalues) }
+func (m *PCAModel[T]) Eigenvalues() []float64 { return cloneVec(pcaResult(m.core()).Eigenvalues) }
 
 // Explained returns each direction's share of the total variance; with
 // Landmarks, of the variance within their span.
-func (m *PCAModel[T]) Explained() []float64 {
-	shares := m.Eigenvalues()
-	floats.Scale(1/max(m.core().Objective, 0x1p-1000), shares)
-	return shares
-}
+func (m *PCAModel[T]) Explained() []float64 { return pcaResult(m.core()).Explained() }
 
 // UnmarshalBinary reads what MarshalBinary wrote. See [Load].
-func (m *PCAModel[T]) UnmarshalBinary(data []byte) error { return m.restore(data, m.kind(), nil) }
+func (m *PCAModel[T]) UnmarshalBinary(data []byte) error { return m.slot().unmarshal(data) }
 
-func (*PCAModel[T]) kind() string { return modelPCA }
+func (m *PCAModel[T]) slot() slot {
+	return slot{outcome: &m.outcome, point: reflect.TypeFor[T](), like: (*learn.PCAResult)(nil)}
+}

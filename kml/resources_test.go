@@ -108,7 +108,7 @@ func TestLongStepsCanBeCancelled(t *testing.T) {
 	kml.Ridge(kml.RBF(1)).Landmarks(200).Context(ridge).Fit(X, kml.Column(X, 0))
 	kml.PCA(kml.RBF(1)).Components(20).Context(pca).Fit(X)
 	for ctx, steps := range map[*probe][]string{
-		ridge: {"linalg.Cholesky", "SolveRows", "AddOuter", "frame.cross"},
+		ridge: {"linalg.Cholesky", "SolveRows", "AddOuter", "CrossInto"},
 		pca:   {"MulPolling", "tridiagonalize", "Await"},
 	} {
 		for _, step := range steps {

@@ -2,7 +2,10 @@ package kml
 
 import (
 	"context"
-	"slices"
+	"reflect"
+
+	"github.com/kernelbook/kernelbook/internal/methods/learn"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
 
 // Ridge returns kernel ridge regression, which minimises
@@ -11,71 +14,88 @@ import (
 //
 // By default λ = 1. scikit-learn's KernelRidge calls λ alpha, and has no b.
 func Ridge[T any](k Kernel[T]) RidgeLearner[T] {
-	return RidgeLearner[T]{recipe{method: &ridgeMethod, kernel: k.kernel, opt: options{Regularizer: 1}}}
+	options := learn.Ridge{Lambda: 1}
+	return RidgeLearner[T]{setup: setupFor(k.anyKernel), options: options}
 }
 
 // RidgeLearner is made by [Ridge]. Each option returns a copy.
-type RidgeLearner[T any] struct{ recipe }
+type RidgeLearner[T any] struct {
+	setup   learn.Setup
+	options learn.Ridge
+}
 
-func (l RidgeLearner[T]) plan(T, float64) recipe { return l.recipe }
+func (l RidgeLearner[T]) plan(T, float64) learn.Learner { return l.setup.With(l.options) }
+
+// Name returns a short description, with the kernel's name.
+func (l RidgeLearner[T]) Name() string { return l.setup.With(l.options).Name() }
+
+// String returns the learner's name.
+func (l RidgeLearner[T]) String() string { return l.Name() }
 
 // Lambda sets λ, the weight of the penalty.
 func (l RidgeLearner[T]) Lambda(λ float64) RidgeLearner[T] {
-	l.opt.Regularizer = λ
+	l.options.Lambda = λ
 	return l
 }
 
 // Landmarks restricts the model to the span of m training rows drawn at random
 // (Nyström's method). Time then grows linearly in the rows, and memory as m².
 func (l RidgeLearner[T]) Landmarks(m int) RidgeLearner[T] {
-	l.opt.Sketched, l.opt.Landmarks = true, m
+	l.options.Landmarks.Use = true
+	l.options.Landmarks.Count = m
 	return l
 }
 
 // Seed sets the seed of the learner's random choices. The default is 0.
 func (l RidgeLearner[T]) Seed(seed int64) RidgeLearner[T] {
-	l.opt.Seed = seed
+	l.options.Landmarks.Seed = seed
 	return l
 }
 
 // Weights multiplies each row's loss by its weight. A row of weight 0 is left out.
 func (l RidgeLearner[T]) Weights(w []float64) RidgeLearner[T] {
-	l.opt.Weights = slices.Clone(w)
+	l.setup.Weights.Rows = cloneVec(w)
 	return l
 }
 
 // Preprocess has Fit learn a scaling of the features and store it in the model.
 func (l RidgeLearner[T]) Preprocess(s Scaler[T]) RidgeLearner[T] {
-	l.opt.Scaler = s.scaler
+	l.setup.Scaler = s.scaler
 	return l
 }
 
 // Context makes Fit stop, with an error, once ctx is done.
 func (l RidgeLearner[T]) Context(ctx context.Context) RidgeLearner[T] {
-	l.watch.ctx = ctx
+	l.setup.Watcher.Context = ctx
 	return l
 }
 
 // Progress has Fit call report with the share of the work done, from 0 to 1.
 func (l RidgeLearner[T]) Progress(report func(done float64)) RidgeLearner[T] {
-	l.watch.progress = report
+	l.setup.Watcher.Report = report
 	return l
 }
 
 // Fit trains on the points X with the targets t.
 func (l RidgeLearner[T]) Fit(X []T, t []float64) *RidgeModel[T] {
-	return &RidgeModel[T]{newRegressor[T](l.fit(sample{X}, t))}
+	m := &RidgeModel[T]{}
+	m.outcome = fit(l.setup.With(l.options), X, t)
+	return m
 }
 
 // LeaveOneOut returns each row's prediction by the model of all the other rows,
 // in closed form, for about twice the cost of one fit. A scaling is learnt once,
 // from all the rows. It panics if Fit would fail, and with Landmarks.
-func (l RidgeLearner[T]) LeaveOneOut(X []T, t []float64) Vec { return l.leaveOneOut(sample{X}, t) }
+func (l RidgeLearner[T]) LeaveOneOut(X []T, t []float64) Vec {
+	return l.options.LeaveOneOut(l.setup, sample.Of(X), t)
+}
 
 // RidgeModel is a fitted [Ridge].
 type RidgeModel[T any] struct{ regressor[T] }
 
 // UnmarshalBinary reads what MarshalBinary wrote. See [Load].
-func (m *RidgeModel[T]) UnmarshalBinary(data []byte) error { return m.restore(data, m.kind(), nil) }
+func (m *RidgeModel[T]) UnmarshalBinary(data []byte) error { return m.slot().unmarshal(data) }
 
-func (*RidgeModel[T]) kind() string { return modelRidge }
+func (m *RidgeModel[T]) slot() slot {
+	return slot{outcome: &m.outcome, point: reflect.TypeFor[T](), like: (*learn.RidgeResult)(nil)}
+}

@@ -1,58 +1,70 @@
 package kml
 
 import (
-	"bytes"
-	"fmt"
-	"io"
-	"os"
 	"reflect"
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/methods/kernel"
+	"github.com/kernelbook/kernelbook/internal/methods/learn"
+	"github.com/kernelbook/kernelbook/internal/methods/modelfile"
 )
 
-// storable is a pointer to any model.
-type storable interface {
-	kind() string
-	set(outcome)
-	restore(data []byte, kind string, parts []any) error
+// slot is where a public model keeps its outcome, and what may go there.
+type slot struct {
+	outcome *outcome
+	point   reflect.Type
+	like    learn.Result // a nil pointer of the right type
 }
 
-func (o *outcome) set(to outcome) { *o = to }
+// storable is a pointer to any public model.
+type storable interface{ slot() slot }
 
 // newModel returns a zero model if M is a pointer, and otherwise M's zero value.
 func newModel[M any]() (m M) {
-	if t := reflect.TypeFor[M](); t.Kind() == reflect.Pointer {
+	t := reflect.TypeFor[M]()
+	if t.Kind() == reflect.Pointer {
 		return reflect.New(t.Elem()).Convert(t).Interface().(M)
 	}
 	return m
 }
 
-// MarshalBinary returns what [Save] writes.
-func (o outcome) MarshalBinary() (data []byte, err error) {
-	err = Try(func() { data = encodeModel(o.core()) })
-	return data, err
+// decode reads a model with the parts that a user handed back.
+func decode(data []byte, point reflect.Type, parts []any) *learn.Model {
+	var kernels []*kernel.Kernel
+	for i, part := range parts {
+		k, isKernel := part.(interface{ core() *kernel.Kernel })
+		if !isKernel {
+			fail.Now("part %d is a %T; a part is a kernel made by Custom or Compose", i, part)
+		}
+		kernels = append(kernels, k.core())
+	}
+	return modelfile.Decode(data, point, kernels)
 }
 
-func (m *model[T]) restore(data []byte, kind string, parts []any) error {
-	return Try(func() {
-		f := decodeModel(data, reflect.TypeFor[T](), parts)
-		if f.Model != kind {
-			failf("the model is a *kml.%sModel, not a *kml.%sModel; load it as that type", f.Model, kind)
-		}
-		m.set(outcome{fitted: f})
-	})
+// restore fills the slot from a file's bytes.
+func (s slot) restore(data []byte, parts []any) {
+	m := decode(data, s.point, parts)
+	if m.Result.Kind() != s.like.Kind() {
+		fail.Now("the model is a *kml.%sModel, not a *kml.%sModel; load it as that type", m.Result.Kind(), s.like.Kind())
+	}
+	*s.outcome = outcome{fitted: m}
 }
+
+// unmarshal is every model's UnmarshalBinary.
+func (s slot) unmarshal(data []byte) error { return Try(func() { s.restore(data, nil) }) }
 
 // Save writes a model to a file, with its kernel and its scaling. It replaces the
 // file atomically. On the same kind of CPU, the loaded model's results are the
 // same to the bit. Points of a type of your own must survive encoding/json.
 func Save(path string, model any) error {
-	m, ok := model.(interface {
-		core() *fitted
+	m, isModel := model.(interface {
+		core() *learn.Model
 		MarshalBinary() ([]byte, error)
 	})
-	if v := reflect.ValueOf(model); !ok || v.Kind() == reflect.Pointer && v.IsNil() {
-		return errorf("Save needs a model from a learner's Fit or a search's Model, but got a %T that is none", model)
+	v := reflect.ValueOf(model)
+	if !isModel || v.Kind() == reflect.Pointer && v.IsNil() {
+		return fail.Errorf("Save needs a model from a learner's Fit or a search's Model, but got a %T that is none", model)
 	}
 	data, err := m.MarshalBinary()
 	if err != nil {
@@ -70,63 +82,32 @@ func Save(path string, model any) error {
 func Load[M any](path string, parts ...any) (M, error) {
 	var none M
 	m := newModel[M]()
-	target, ok := any(m).(storable)
-	if !ok {
-		return none, errorf("Load needs a pointer to a model's type, such as *kml.SVMModel[kml.Vec], not %v; for any classifier, use LoadClassifier", reflect.TypeFor[M]())
+	target, isModel := any(m).(storable)
+	if !isModel {
+		return none, fail.Errorf("Load needs a pointer to a model's type, such as *kml.SVMModel[kml.Vec], not %v; "+
+			"for any classifier, use LoadClassifier", reflect.TypeFor[M]())
 	}
-	if err := readModel(path, func(data []byte) error { return target.restore(data, target.kind(), parts) }); err != nil {
+	err := modelfile.ReadFile(path, func(data []byte) { target.slot().restore(data, parts) })
+	if err != nil {
 		return none, err
 	}
 	return m, nil
 }
 
-// LoadClassifier is [Load] for an SVM, KLR or KFD model, whichever the file holds.
+// LoadClassifier is [Load] for any kind of classifier, whichever the file holds.
 func LoadClassifier[T any](path string, parts ...any) (c Classifier[T], err error) {
-	err = readModel(path, func(data []byte) error {
-		return Try(func() {
-			m := newClassifier[T](outcome{fitted: decodeModel(data, reflect.TypeFor[T](), parts)})
-			switch kind := m.fitted.Model; kind {
-			case modelSVM:
-				c = &SVMModel[T]{m}
-			case modelKLR:
-				c = &KLRModel[T]{m}
-			case modelKFD:
-				c = &KFDModel[T]{m}
-			default:
-				failf("the model is a *kml.%sModel, which is not a classifier; use Load", kind)
+	candidates := []storable{new(SVMModel[T]), new(KLRModel[T]), new(KFDModel[T])}
+	err = modelfile.ReadFile(path, func(data []byte) {
+		m := decode(data, reflect.TypeFor[T](), parts)
+		for _, candidate := range candidates {
+			s := candidate.slot()
+			if s.like.Kind() == m.Result.Kind() {
+				*s.outcome = outcome{fitted: m}
+				c = candidate.(Classifier[T])
+				return
 			}
-		})
+		}
+		fail.Now("the model is a *kml.%sModel, which is not a classifier; use Load", m.Result.Kind())
 	})
 	return c, err
-}
-
-// readModel hands a file to decode, but reads no more of a foreign or oversized
-// one than its start.
-func readModel(path string, decode func(data []byte) error) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }() // only read
-	data, err := io.ReadAll(io.LimitReader(file, headerBytes))
-	if err != nil {
-		return err
-	}
-	var size uint64
-	if err = Try(func() {
-		size = readHeader(data).size()
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			requireSize(uint64(info.Size()), size)
-		}
-		requireMemory("the model", 4*float64(size), "load it on a larger machine")
-	}); err == nil {
-		whole := bytes.NewBuffer(data)
-		if _, err = whole.ReadFrom(io.LimitReader(file, int64(size))); err == nil {
-			err = decode(whole.Bytes())
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }

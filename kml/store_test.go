@@ -15,6 +15,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/internal/fixture"
+	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/tooling/memo"
 	"github.com/kernelbook/kernelbook/kml"
 )
@@ -73,7 +74,7 @@ func TestEveryKernelIsSaved(t *testing.T) {
 	for _, k := range vectorKernels(2) {
 		saved = append(saved, roundTrip(t, k, X)...)
 	}
-	requireAll(t, "is a kind of kernel that was not saved", saved, releasedKernelKinds)
+	requireAll(t, "is a kind of kernel that was not saved", saved, kernel.Kinds())
 }
 
 func TestLoadSaysWhatIsWrong(t *testing.T) {
@@ -198,4 +199,29 @@ func TestANotebookRemembersFits(t *testing.T) {
 	equal(t, "entries within 1 MiB", []int{len(stored())}, []int{2})
 	t.Setenv("KERNELBOOK_CACHE", "off")
 	equal(t, "turned off", []bool{trains(svm, set.X, set.Y), trains(svm, set.X, set.Y)}, []bool{true, true})
+}
+
+func TestTheCacheDoesNotStoreAPrecomputedMatrix(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("GONB_TMP_DIR", dir)
+	defer func(slow time.Duration) { memo.Slow = slow }(memo.Slow)
+	memo.Slow = 0
+	const n = 300
+	X := gaussian(n, 2, 1)
+	fit := func(σ float64) (predictions vec, trained bool) {
+		ridge := kml.Ridge(kml.Precomputed(kml.RBF(σ).Gram(X)).Scale(2))
+		ridge = ridge.Progress(func(done float64) { trained = trained || done < 1 })
+		return ridge.Fit(kml.Indices(n-5), kml.Column(X[:n-5], 0)).Predict(kml.Indices(n)), trained
+	}
+	want, first := fit(1)
+	got, second := fit(1)
+	_, other := fit(1 + 1e-12)
+	equal(t, "what trains", []bool{first, second, other}, []bool{true, false, true})
+	equal(t, "the predictions", got, want)
+	for _, path := range kml.Must(filepath.Glob(filepath.Join(dir, "*", "*"))) {
+		size := kml.Must(os.Stat(path)).Size()
+		if size > 50*n {
+			t.Errorf("an entry for %d rows has %d bytes", n, size)
+		}
+	}
 }

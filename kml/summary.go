@@ -5,9 +5,6 @@ import (
 	"text/tabwriter"
 )
 
-// Vec is a point of ℝⁿ.
-type Vec = []float64
-
 // Summary is how a value describes itself: display.Show draws any value that
 // has a Summary method. Every field but LaTeX is plain text.
 type Summary struct {
@@ -42,7 +39,8 @@ func (s Summary) String() string {
 
 // describe is the String method of a value that may carry an error.
 func describe(summary func() Summary) (text string) {
-	if err := Try(func() { text = summary().String() }); err != nil {
+	err := Try(func() { text = summary().String() })
+	if err != nil {
 		return err.Error()
 	}
 	return text

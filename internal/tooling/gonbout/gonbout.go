@@ -1,5 +1,5 @@
 // Package gonbout is the one way from a cell's program to GoNB: rich output,
-// failing the cell, and the progress bar, which importing the package installs.
+// failing the cell, and the progress bar and the fit cache, which importing the package installs.
 package gonbout
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/origin"
 	"github.com/kernelbook/kernelbook/internal/tooling/batch"
+	_ "github.com/kernelbook/kernelbook/internal/tooling/memo" // installs the fit cache
 )
 
 // InNotebook reports whether GoNB is running this program as a cell.

@@ -1,18 +1,17 @@
-// Package memo remembers slow results from one cell of a notebook to the next.
+// Package memo remembers slow fits from one cell of a notebook to the next.
 // GoNB runs every top-level initialiser again in each cell, so without it
-// `var m = …Fit(…)` would train each time.
+// `var m = …Fit(…)` would train each time. Importing the package installs its
+// store in package fitstore.
 //
 // Entries live under GONB_TMP_DIR, which goes when the kernel does. The
 // environment variable KERNELBOOK_CACHE is their bound in MiB; 0 or "off" turns
-// the store off.
+// the store off. Both are read at each fit, so a cell can bypass the store by os.Setenv.
 package memo
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,41 +21,45 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/methods/fitstore"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
+
+func init() { fitstore.Install(open) }
 
 // Slow is how long work must take to be worth remembering.
 var Slow = 50 * time.Millisecond
 
-// Store is a folder of entries.
-type Store struct {
+// store is a folder with a file for each entry: a checksum, and then the entry.
+type store struct {
 	dir   string
-	limit int64
+	limit int64 // in bytes
 }
 
-// Open returns the notebook's store, or nil if there is none.
-func Open() *Store {
-	dir, mebibytes := os.Getenv("GONB_TMP_DIR"), 1024
-	if setting := os.Getenv("KERNELBOOK_CACHE"); setting != "" {
+// open returns the notebook's store, or nil if there is none.
+func open() fitstore.Store {
+	dir := os.Getenv("GONB_TMP_DIR")
+	mebibytes := 1024
+	setting := os.Getenv("KERNELBOOK_CACHE")
+	if setting != "" {
 		mebibytes, _ = strconv.Atoi(setting) // anything but a number turns it off
 	}
 	if dir == "" || mebibytes <= 0 || build() == nil {
 		return nil
 	}
-	return &Store{filepath.Join(dir, "kernelbook-fits"), int64(min(mebibytes, 1<<30)) << 20}
+	return store{dir: filepath.Join(dir, "kernelbook-fits"), limit: int64(min(mebibytes, 1<<30)) << 20}
 }
 
-// build identifies the library by the sizes and times of its source files, which
-// are at hand wherever a cell has just been compiled. It is nil if they are not.
+// build identifies the library by the sizes and times of the source files that decide a fit,
+// which are at hand wherever a cell has just been compiled. It is nil if they are not.
 var build = sync.OnceValue(func() []byte {
 	_, self, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(self), "..", "..", "..")
-	h := sha256.New()
-	for _, part := range []string{"kml", "internal", "go.mod"} {
+	digest := sha256.New()
+	for _, part := range []string{"kml", "internal/methods", "internal/numerics", "go.mod"} {
 		err := filepath.Walk(filepath.Join(root, part), func(path string, info fs.FileInfo, err error) error {
 			if err == nil && !info.IsDir() {
-				_, err = fmt.Fprintln(h, path, info.Size(), info.ModTime().UnixNano())
+				_, err = fmt.Fprintln(digest, path, info.Size(), info.ModTime().UnixNano())
 			}
 			return err
 		})
@@ -64,51 +67,60 @@ var build = sync.OnceValue(func() []byte {
 			return nil
 		}
 	}
-	return h.Sum([]byte(runtime.Version()))
+	return digest.Sum([]byte(runtime.Version()))
 })
 
-// NewKey starts the hash that names an entry.
-func NewKey() hash.Hash {
-	h := sha256.New()
-	h.Write(append([]byte(simd.Current().String()), build()...))
-	return h
-}
-
-func (s *Store) path(key hash.Hash) string {
-	return filepath.Join(s.dir, hex.EncodeToString(key.Sum(nil)))
+// path names a key's file. Results depend on the build and the instruction set too.
+func (s store) path(key []byte) string {
+	sum := sha256.Sum256(slices.Concat([]byte(simd.Current().String()), build(), key))
+	return filepath.Join(s.dir, hex.EncodeToString(sum[:]))
 }
 
 // Get returns an entry, or nil if it is missing or damaged.
-func (s *Store) Get(key hash.Hash) []byte {
+func (s store) Get(key []byte) []byte {
 	data, err := os.ReadFile(s.path(key))
 	if err != nil || len(data) < sha256.Size {
 		return nil
 	}
-	if sum := sha256.Sum256(data[sha256.Size:]); !bytes.Equal(sum[:], data[:sha256.Size]) {
+	entry := data[sha256.Size:]
+	if sha256.Sum256(entry) != [sha256.Size]byte(data) {
 		return nil
 	}
 	_ = os.Chtimes(s.path(key), time.Time{}, time.Now()) // only the order of eviction suffers
-	return data[sha256.Size:]
+	return entry
 }
 
-// Put stores an entry, and evicts those used least recently. It is free to fail:
-// the work is then done again.
-func (s *Store) Put(key hash.Hash, data []byte) {
-	sum := sha256.Sum256(data)
-	if int64(len(data)+len(sum)) > s.limit || os.MkdirAll(s.dir, 0o700) != nil || atomicfile.Write(s.path(key), append(sum[:], data...)) != nil {
+// Put stores an entry if its work was slow. It is free to fail: the work is then done again.
+// It does not wait for the disk, because Get notices a file that is only partly written.
+func (s store) Put(key []byte, took time.Duration, encode func() []byte) {
+	if took < Slow {
 		return
 	}
+	entry := encode()
+	if entry == nil || int64(len(entry)+sha256.Size) > s.limit {
+		return
+	}
+	sum := sha256.Sum256(entry)
+	_ = os.MkdirAll(s.dir, 0o700)
+	_ = os.WriteFile(s.path(key), append(sum[:], entry...), 0o600)
+	s.evict()
+}
+
+// evict removes the entries that were used least recently, until the rest are within the limit.
+func (s store) evict() {
 	entries, _ := os.ReadDir(s.dir)
 	var files []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		info, err := entry.Info()
+		if err == nil {
 			files = append(files, info)
 		}
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, file := range files {
-		if total += file.Size(); total > s.limit {
+		total += file.Size()
+		if total > s.limit {
 			_ = os.Remove(filepath.Join(s.dir, file.Name()))
 		}
 	}
