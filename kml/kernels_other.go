@@ -47,6 +47,13 @@ func WeisfeilerLehman(rounds int) Kernel[Graph] {
 	return newKernel[Graph](func() *kernel.Kernel { return kernel.WeisfeilerLehman(rounds) })
 }
 
+// WeisfeilerLehmanEdges is [WeisfeilerLehman] for graphs whose edges have labels too. In
+// each round a node sees each neighbour's label paired with that of the edge between them,
+// so edge labels count from round 1 on. If they are all equal, the two kernels are equal.
+func WeisfeilerLehmanEdges(rounds int) Kernel[LabeledGraph] {
+	return newKernel[LabeledGraph](func() *kernel.Kernel { return kernel.WeisfeilerLehmanEdges(rounds) })
+}
+
 // Precomputed returns k(i, j) = K[i, j]. It copies K, which must be square and
 // symmetric, and should cover the training and the test points alike.
 func Precomputed(K mat.Matrix) Kernel[Index] {

@@ -46,6 +46,8 @@ func TestEveryKernelConforms(t *testing.T) {
 	})
 	if err := errors.Join(
 		kml.KMer(3).Conforms(words), kml.Subsequence(3, 0.5).Normalize().Conforms(words), kml.Overlap[rune]().Conforms(sets),
+		kml.WeisfeilerLehmanEdges(2).Conforms([]kml.LabeledGraph{chain("-", "="), chain("-"), {}}),
+		kml.TFIDF().Fit(reviews[:4]).Kernel(kml.RBF(1)).Conforms(reviews),
 		kml.Jaccard[rune]().Conforms(sets), kml.Tensor(kml.KMer(2), kml.RBF(9)).Conforms(pairs),
 		kml.WeisfeilerLehman(2).Conforms([]kml.Graph{path3, triangle, {}}), kml.Precomputed(kml.KMer(2).Gram(words)).Conforms(kml.Indices(20)),
 	); err != nil {

@@ -40,6 +40,20 @@ func (t MMDTest[T]) Run(X, Z []T) *TestResult {
 	return tryTest(func() *rkhs.TestResult { return t.shuffles.MMD(t.k.core(), sample.Of(X), sample.Of(Z)) })
 }
 
+// Witness returns the function that shows where the samples differ:
+//
+//	f = μ_X − μ_Z = mean k(xᵢ, ·) − mean k(zⱼ, ·).
+//
+// It is positive where X is the denser, and negative where Z is. Its Norm is the biased
+// estimate of the MMD; Scale by the inverse of that for the witness of norm 1.
+func (t MMDTest[T]) Witness(X, Z []T) *Function[T] {
+	return (*Function[T])(mmdWitness(t.k, sample.Of(X), sample.Of(Z)))
+}
+
+func mmdWitness(k anyKernel, X, Z sample.Sample) *anyFunction {
+	return tryFunction(func() *rkhs.Function { return rkhs.MMDWitness(k.core(), X, Z) })
+}
+
 // HSIC returns a test of whether paired observations are independent. Its
 // statistic is tr(KHLH)/n², where H centres and K and L are the two Gram matrices
 // (Gretton and others, 2007).

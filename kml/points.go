@@ -33,6 +33,15 @@ type Graph struct {
 	Edges  [][2]int // pairs of nodes, counted from 0; list each edge once
 }
 
+// LabeledGraph is an undirected graph with labelled nodes and labelled edges, such as a
+// molecule's atoms and bonds. See [WeisfeilerLehmanEdges].
+type LabeledGraph struct {
+	_          [0]func()
+	Labels     []string // one a node; give them all "" if there are none
+	Edges      [][2]int // pairs of nodes, counted from 0; list each edge once
+	EdgeLabels []string // one an edge
+}
+
 // Pair is a point with two parts, for [Tensor].
 type Pair[A, B any] struct {
 	First  A

@@ -68,6 +68,8 @@ func TestEveryKernelIsSaved(t *testing.T) {
 		roundTrip(t, kml.Jaccard[int]().Plus(kml.Overlap[int]()), [][]int{{1}, {1, 2}, nil}),
 		roundTrip(t, kml.Tensor(kml.WeisfeilerLehman(1), kml.RBF(1)), pairs),
 		roundTrip(t, kml.Sparse(kml.RBF(1).Normalize()), []kml.SparseVec{{}, {Index: []int{7}, Value: vec{0.1}}}),
+		roundTrip(t, kml.WeisfeilerLehmanEdges(2), []kml.LabeledGraph{chain("-", "="), chain("-", "-"), {}}),
+		roundTrip(t, kml.TFIDF().NGrams(1, 2).Sublinear().Fit(reviews).Kernel(kml.RBF(1)), reviews),
 		roundTrip(t, kml.Precomputed(kml.RBF(1).Gram(X)), kml.Indices(3)),
 		roundTrip(t, length.Plus(same.Scale(2)), words, same, length),
 	)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
+	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
 
 // A definition may implement any of the interfaces in this file. Each unlocks something
@@ -91,6 +92,14 @@ type splittable interface {
 // distributive is a kernel of one part that distributes over a sum, as c·(a + b) = c·a + c·b.
 // Summands looks inside it.
 type distributive interface{ distributes() }
+
+// learning is a kernel that learns something from the training points, as TF-IDF does its
+// vocabulary. See learn.go.
+type learning interface {
+	hasLearnt() bool
+	// learn returns the kernel that has learnt from X.
+	learn(X sample.Sample) *Kernel
+}
 
 // infix is a kernel whose name is written with an operator, and so may need brackets.
 type infix interface{ level() formula.Level }

@@ -49,7 +49,7 @@ type Spec struct {
 	Kind        string
 	Numbers     []float64
 	Parts       []*Kernel
-	Anchor      sample.Sample // the points that CenterOn was given
+	Anchor      sample.Sample // the points that CenterOn was given, or a vocabulary's terms
 	Function    *Function     // of Custom and Compose
 	Constraints []Constraint  // what Fix and Limit have said about the numbers
 }

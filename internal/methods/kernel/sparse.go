@@ -15,13 +15,18 @@ func init() { register(sparse{}) }
 
 // Sparse returns k on sparse vectors.
 func Sparse(k *Kernel) *Kernel {
+	requireSparse("Sparse", k)
+	return newKernel(sparse{k: k})
+}
+
+// requireSparse fails unless k can prepare sparse vectors, which is what the named caller gives it.
+func requireSparse(caller string, k *Kernel) {
 	k.Walk(func(node *Kernel) {
 		if !node.def.kind().sparse {
-			fail.Now("%s has no sparse form; Sparse takes sums and products of Linear, Poly, Sigmoid, RBF, "+
-				"Matern and RationalQuadratic", node.name)
+			fail.Now("%s has no sparse form; %s takes sums and products of Linear, Poly, Sigmoid, RBF, "+
+				"Matern and RationalQuadratic", node.name, caller)
 		}
 	})
-	return newKernel(sparse{k: k})
 }
 
 func (sparse) kind() kind {

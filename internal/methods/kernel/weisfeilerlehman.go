@@ -9,7 +9,6 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
-	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // weisfeilerLehman is the subtree kernel on graphs of Shervashidze and others (2011).
@@ -19,10 +18,14 @@ func init() { register(weisfeilerLehman{}) }
 
 // WeisfeilerLehman returns the dot product of the counts of all node labels, over so many rounds of relabelling.
 func WeisfeilerLehman(rounds int) *Kernel {
-	if rounds < 0 || rounds > 100 {
-		fail.Now("WeisfeilerLehman has %d rounds; give from 0 to 100, most often 2 to 5", rounds)
-	}
+	requireRounds("WeisfeilerLehman", rounds)
 	return newKernel(weisfeilerLehman{rounds: rounds})
+}
+
+func requireRounds(kernel string, rounds int) {
+	if rounds < 0 || rounds > 100 {
+		fail.Now("%s has %d rounds; give from 0 to 100, most often 2 to 5", kernel, rounds)
+	}
 }
 
 func (weisfeilerLehman) kind() kind {
@@ -48,24 +51,31 @@ func (k weisfeilerLehman) formula() formula.Formula {
 func (k weisfeilerLehman) prepare(X sample.Sample) points {
 	out := &bagPoints[string]{}
 	for i, g := range X.Graphs() {
-		out.bags = append(out.bags, tally(k.subtrees(g, neighboursOf(g, i))))
+		unlabelled := make([]string, len(g.Edges))
+		out.bags = append(out.bags, tally(k.subtrees(g, neighboursOf(g, unlabelled, i))))
 	}
 	return out
 }
 
+// neighbour is a node at the other end of an edge, with that edge's label.
+type neighbour struct {
+	node int
+	edge string
+}
+
 // neighboursOf lists each node's neighbours. row is the graph's place in its sample.
-func neighboursOf(g sample.Graph, row int) [][]int {
+func neighboursOf(g sample.Graph, edgeLabels []string, row int) [][]neighbour {
 	n := len(g.Labels)
-	neighbours := make([][]int, n)
-	for _, edge := range g.Edges {
+	neighbours := make([][]neighbour, n)
+	for e, edge := range g.Edges {
 		a, b := edge[0], edge[1]
 		if min(a, b) < 0 || max(a, b) >= n {
 			fail.Now("the graph in row %d has the edge %v but %s, counted from 0; give each node a label",
 				row, edge, words.Count(n, "node"))
 		}
-		neighbours[a] = append(neighbours[a], b)
+		neighbours[a] = append(neighbours[a], neighbour{node: b, edge: edgeLabels[e]})
 		if a != b {
-			neighbours[b] = append(neighbours[b], a)
+			neighbours[b] = append(neighbours[b], neighbour{node: a, edge: edgeLabels[e]})
 		}
 	}
 	return neighbours
@@ -73,7 +83,7 @@ func neighboursOf(g sample.Graph, row int) [][]int {
 
 // subtrees lists every node's label in every round. Labels are digests, so
 // graphs that are prepared apart agree on them.
-func (k weisfeilerLehman) subtrees(g sample.Graph, neighbours [][]int) []string {
+func (k weisfeilerLehman) subtrees(g sample.Graph, neighbours [][]neighbour) []string {
 	n := len(g.Labels)
 	all := make([]string, 0, n*(k.rounds+1))
 	for _, label := range g.Labels {
@@ -82,7 +92,10 @@ func (k weisfeilerLehman) subtrees(g sample.Graph, neighbours [][]int) []string 
 	for round := range k.rounds {
 		labels := all[round*n:][:n]
 		for node, label := range labels {
-			around := seq.Pick(labels, neighbours[node])
+			around := make([]string, len(neighbours[node]))
+			for i, next := range neighbours[node] {
+				around[i] = next.edge + labels[next.node]
+			}
 			slices.Sort(around)
 			all = append(all, digest("1"+label+strings.Join(around, "")))
 		}

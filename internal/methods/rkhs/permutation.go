@@ -74,7 +74,7 @@ func (s Shuffles) HSIC(first, second *kernel.Kernel, X, Z sample.Sample) *TestRe
 }
 
 func centredGram(test string, k *kernel.Kernel, X sample.Sample) *linalg.Sym {
-	K := NewGram(k, X)
+	K := NewGram(k.Learn(X), X)
 	RequirePSD(test, k, K.Sym, nil)
 	return K.Center().Sym
 }

@@ -89,7 +89,7 @@ func (t *tables) borrow() linalg.Matrix {
 func (t *tables) substitute(l *learn.Learner, k int, train []int) (all sample.Sample, release func()) {
 	l.Kernel = t.kernels[k]
 	var found table
-	if t.enabled {
+	if t.enabled && !l.Kernel.Learns() { // what a kernel learns differs from fold to fold
 		// If there is an error, each fit meets it for itself.
 		_ = fail.Try(func() { found = t.tableFor(*l, k, train) })
 	}
