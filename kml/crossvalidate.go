@@ -1,17 +1,18 @@
 package kml
 
 import (
-	"github.com/kernelbook/kernelbook/internal/fail"
-	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"slices"
+
 	"github.com/kernelbook/kernelbook/internal/methods/selection"
-	"github.com/kernelbook/kernelbook/internal/methods/words"
 )
 
 // CrossValidate returns a stratified cross-validation of l, by default in five
 // folds. Each fold takes its own rows' weights and learns its own scaling; scores
 // are not weighted. The learner's Context and Progress cover the whole run.
+//
+// If l is a [Search], each fold runs it on its own training rows: that is nested cross-validation.
 func CrossValidate[T, Y any](l Learner[T, Y]) CV[T, Y] {
-	return CV[T, Y]{v: selection.Validation{Learner: planOf(l), Folds: 5}}
+	return CV[T, Y]{v: selection.NewValidation(learnerOf(l))}
 }
 
 // CV is made by [CrossValidate]. Each option returns a copy.
@@ -19,13 +20,15 @@ type CV[T, Y any] struct{ v selection.Validation }
 
 // Folds sets the number of folds.
 func (c CV[T, Y]) Folds(n int) CV[T, Y] {
-	c.v.Folds = n
+	c.v.Folding.Count = n
+	c.v.Folding.HasCount = true
 	return c
 }
 
 // Metric sets the score.
 func (c CV[T, Y]) Metric(m Metric) CV[T, Y] {
 	c.v.Metric = selection.Metric(m)
+	c.v.OwnMetric = nil
 	return c
 }
 
@@ -35,59 +38,91 @@ func (c CV[T, Y]) Seed(seed int64) CV[T, Y] {
 	return c
 }
 
+// Groups keeps the rows of each group, such as a patient, in one fold. g[i] is the group of row i.
+// The folds get as nearly equal shares of each class, or of the rows, as whole groups allow.
+func (c CV[T, Y]) Groups(g []int) CV[T, Y] {
+	c.v.Folding.Groups = cloneInts(g)
+	c.v.Folding.HasGroups = true
+	return c
+}
+
+// Forward trains on earlier rows and tests on later ones, as scikit-learn's TimeSeriesSplit does.
+// The rows must be in order of time. With F folds, the last F blocks of ⌊n/(F + 1)⌋ rows are each
+// held out from all the rows before them, so the first rows are never held out. With Groups, such
+// as days, the blocks are counted in groups.
+func (c CV[T, Y]) Forward() CV[T, Y] {
+	c.v.Folding.Forward = true
+	return c
+}
+
+// Repeats deals the folds n times, by the seed and the n − 1 seeds after it.
+func (c CV[T, Y]) Repeats(n int) CV[T, Y] {
+	c.v.Folding.Repeats = n
+	c.v.Folding.HasRepeats = true
+	return c
+}
+
+// Splits gives the folds outright, in place of Folds, Repeats, Groups and Forward. One split is
+// a fixed test set.
+func (c CV[T, Y]) Splits(splits ...Split) CV[T, Y] {
+	c.v.Folding.Splits = splitsOf(splits)
+	c.v.Folding.HasSplits = true
+	return c
+}
+
+// Positive names the positive class, for F1, precision, recall, AUC, average precision and the
+// result's Decision. It is scored against all the others. By default it is the larger of two labels.
+func (c CV[T, Y]) Positive(label int) CV[T, Y] {
+	c.v.Positive = Positive(label).core()
+	return c
+}
+
+// Score sets a metric of your own, where more is better. It is called for several folds at once.
+func (c CV[T, Y]) Score(name string, score func(h HeldOut[Y]) float64) CV[T, Y] {
+	c.v.OwnMetric = ownMetric(name, false, score)
+	return c
+}
+
+// Loss is Score for a metric where less is better.
+func (c CV[T, Y]) Loss(name string, loss func(h HeldOut[Y]) float64) CV[T, Y] {
+	c.v.OwnMetric = ownMetric(name, true, loss)
+	return c
+}
+
 // Run fits and scores the learner on each fold of X and y.
 func (c CV[T, Y]) Run(X []T, y []Y) *CVResult[Y] {
-	r := &CVResult[Y]{learner: c.v.Learner.Name()}
-	r.err = Try(func() { r.found = c.v.Run(sample.Of(X), y) })
-	return r
+	return &CVResult[Y]{run: crossValidate(c.v, X, y)}
 }
 
-// CVResult is the outcome of a cross-validation. Methods that return numbers
-// panic if it carries an error.
-type CVResult[Y any] struct {
-	learner string
-	found   selection.Outcome
-	err     error
+// Compare scores the learner and the others on the same folds. The first learner's Context and
+// Progress cover them all.
+func (c CV[T, Y]) Compare(X []T, y []Y, others ...Learner[T, Y]) *Comparison {
+	return compare(c.v, X, y, learnersOf(others))
 }
 
-// Err returns the error that stopped the run.
-func (r *CVResult[Y]) Err() error { return r.err }
-
-func (r *CVResult[Y]) core() *selection.Outcome {
-	fail.If(r.err)
-	return &r.found
+// LearningCurve trains on each of some numbers of rows in every fold, by default five even steps up
+// to all of them. The rows are drawn at random with the classes in proportion, and each size's
+// include the smaller ones'. Forward folds take their latest rows.
+func (c CV[T, Y]) LearningCurve(X []T, y []Y, sizes ...int) *LearningCurve {
+	return learningCurve(c.v, X, y, sizes)
 }
 
-// Scores returns the score on each fold. Where [ByR2] is pooled, a fold's errors are
-// measured against the variance of all the targets.
-func (r *CVResult[Y]) Scores() []float64 { return cloneVec(r.core().Scores) }
+// Importances measures how much worse each fold's score gets when one feature is shuffled among its
+// held-out rows, five times over. The points must be of type [Vec]. Features that can stand in for
+// each other all look unimportant.
+func (c CV[T, Y]) Importances(X []T, y []Y) *Importances { return importances(c.v, X, y) }
 
-// Mean returns the mean of the scores.
-func (r *CVResult[Y]) Mean() float64 { return r.core().Mean }
+// Split is one fold of [CV.Splits]. A row may be held out by several splits, or by none.
+type Split struct {
+	_     [0]func()
+	Train []int // the rows to train on; nil for all those not in Test
+	Test  []int // the rows to hold out
+}
 
-// StdErr returns the standard error of that mean, as if the folds were independent.
-func (r *CVResult[Y]) StdErr() float64 { return r.core().StdErr }
-
-// Predictions returns each row's prediction by the model that did not see it.
-func (r *CVResult[Y]) Predictions() []Y {
-	labels, isLabels := any(cloneInts(r.core().Labels)).([]Y)
-	if isLabels {
-		return labels
+func splitsOf(splits []Split) []selection.Split {
+	var copies []selection.Split
+	for _, s := range splits {
+		copies = append(copies, selection.Split{Train: slices.Clone(s.Train), Test: slices.Clone(s.Test)})
 	}
-	return any(cloneVec(r.core().Targets)).([]Y)
+	return copies
 }
-
-// Folds returns the rows that each fold held out.
-func (r *CVResult[Y]) Folds() [][]int { return sample.Of(r.core().Folds).Clone().List.([][]int) }
-
-// Summary gives the learner and its score.
-func (r *CVResult[Y]) Summary() Summary {
-	found := r.core()
-	return Summary{
-		Title: "Cross-validation in " + words.Count(len(found.Scores), "fold"),
-		Rows:  [][]string{{"learner", r.learner}, {found.Metric, words.PlusMinus(found.Mean, found.StdErr)}},
-	}
-}
-
-// String lays the summary out for a terminal, or gives the error.
-func (r *CVResult[Y]) String() string { return describe(r.Summary) }

@@ -3,7 +3,6 @@ package kml
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -11,11 +10,13 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 )
 
-// Grid holds the cross-validated scores of a [Search], ready to draw.
+// Grid holds the cross-validated scores of a [Search], ready to draw. It has a column for each
+// regulariser, and a row for each kernel. If other options are varied, there is a row for each
+// combination of them with a kernel. A Random search has a row for each setting, and one column.
 type Grid struct {
 	_               [0]func()
-	Kernels         []string  // the name of each kernel tried
-	Regularizer     string    // the regulariser's symbol, such as "C" or "λ"
+	Kernels         []string  // the name of each row: its kernel, and any other options that vary
+	Regularizer     string    // the regulariser's symbol, such as "C" or "λ"; "" if the one column has none
 	Regularizers    []float64 // its values
 	Metric          string    // the name of the score
 	Mean, StdErr    []Vec     // by kernel, then by regulariser: the mean over folds and its standard error
@@ -25,6 +26,11 @@ type Grid struct {
 	// Failures says, by kernel and then by regulariser, why a setting could not be fitted
 	// on some fold. It is "" for the others. A failed setting's Mean and StdErr are NaN.
 	Failures [][]string
+
+	// Settings gives, by row and then by column, the value of each option and parameter that was varied.
+	Settings [][]map[string]float64
+	// PositiveClass says which class the metric took as positive. It is "" if that does not matter.
+	PositiveClass string
 }
 
 // gridOf returns a copy that shares nothing with g.
@@ -40,6 +46,8 @@ func gridOf(g selection.Grid) Grid {
 		BestKernel:      g.BestKernel,
 		BestRegularizer: g.BestRegularizer,
 		Failures:        g.Failures,
+		Settings:        g.Settings,
+		PositiveClass:   g.PositiveClass,
 	}
 }
 
@@ -47,12 +55,16 @@ func gridOf(g selection.Grid) Grid {
 func (g Grid) String() string {
 	s := Summary{Columns: []string{g.Metric}}
 	for _, r := range g.Regularizers {
-		s.Columns = append(s.Columns, g.Regularizer+" = "+words.Number(r))
+		heading := "mean"
+		if g.Regularizer != "" {
+			heading = g.Regularizer + " = " + words.Number(r)
+		}
+		s.Columns = append(s.Columns, heading)
 	}
 	for k, name := range g.Kernels {
 		row := []string{name}
 		for _, mean := range g.Mean[k] {
-			text := strconv.FormatFloat(mean, 'g', 4, 64)
+			text := scoreText(mean)
 			if math.IsNaN(mean) {
 				text = "failed"
 			}
@@ -71,14 +83,23 @@ func (g Grid) failures() []string {
 
 func (g Grid) bestScore() float64 { return g.Mean[g.BestKernel][g.BestRegularizer] }
 
+func (g Grid) bestSetting() map[string]float64 { return g.Settings[g.BestKernel][g.BestRegularizer] }
+
 // bestSummary gives the best setting and its score.
 func (g Grid) bestSummary() Summary {
 	s := Summary{Title: "The best of " + words.Count(len(g.Kernels)*len(g.Regularizers), "setting")}
-	s.Rows = [][]string{
-		{"kernel", g.Kernels[g.BestKernel]},
-		{g.Regularizer, words.Number(g.Regularizers[g.BestRegularizer])},
-		{"cross-validated " + g.Metric, words.PlusMinus(g.bestScore(), g.StdErr[g.BestKernel][g.BestRegularizer])},
+	row := g.Kernels[g.BestKernel]
+	if g.Regularizer == "" || strings.Contains(row, " = ") {
+		s.Rows = [][]string{{"setting", row}}
+	} else {
+		s.Rows = [][]string{{"kernel", row}}
 	}
+	if g.Regularizer != "" {
+		s.Rows = append(s.Rows, []string{g.Regularizer, words.Number(g.Regularizers[g.BestRegularizer])})
+	}
+	score := estimateText(g.bestScore(), g.StdErr[g.BestKernel][g.BestRegularizer])
+	s.Rows = append(s.Rows, []string{"cross-validated " + g.Metric, score})
+	s.Rows = append(s.Rows, positiveRow(g.PositiveClass)...)
 	failures := g.failures()
 	if len(failures) > 0 {
 		s.Note = words.Count(len(failures), "setting") + " failed; the Grid gives each one's reason. The first: " +

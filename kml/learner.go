@@ -6,11 +6,12 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/methods/selection"
 )
 
 // Learner is a way to learn labels (Y = int) or targets (Y = float64) for points
 // of type T. It lets different learners share a slice and go to [Fit] and
-// [CrossValidate]. Only this package can implement it.
+// [CrossValidate]. Only this package can implement it; [NewLearner] wraps one of your own.
 type Learner[T, Y any] interface {
 	// Name returns a short description, such as "SVM(RBF(1)), C = 10".
 	Name() string
@@ -18,9 +19,15 @@ type Learner[T, Y any] interface {
 	plan(T, Y) learn.Learner
 }
 
-// Fit fits any learner. A learner's own Fit returns the model's own type.
+// Fit fits any learner. A learner's own Fit returns the model's own type. The model of a
+// [Search] is that of its best setting.
 func Fit[T, Y any](l Learner[T, Y], X []T, y []Y) Model[T, Y] {
-	o := fit(planOf(l), X, y)
+	learner := learnerOf(l)
+	f := fitAny(learner, X, y)
+	if !learner.IsBuiltIn() && !f.isBuiltIn() {
+		return &CustomModel[T, Y]{fitted: f}
+	}
+	o := f.builtIn()
 	m, isClassifier := any(classifier[T]{affine{o}}).(Model[T, Y])
 	if isClassifier {
 		return m
@@ -28,13 +35,20 @@ func Fit[T, Y any](l Learner[T, Y], X []T, y []Y) Model[T, Y] {
 	return any(regressor[T]{affine{o}}).(Model[T, Y])
 }
 
-func planOf[T, Y any](l Learner[T, Y]) learn.Learner {
+func learnerOf[T, Y any](l Learner[T, Y]) selection.Learner {
 	if l == nil {
-		return learn.Learner{}
+		return selection.Learner{}
 	}
 	var x T
 	var y Y
-	return l.plan(x, y)
+	return selection.From(l.plan(x, y))
+}
+
+func learnersOf[T, Y any](list []Learner[T, Y]) (learners []selection.Learner) {
+	for _, l := range list {
+		learners = append(learners, learnerOf(l))
+	}
+	return learners
 }
 
 // setupFor starts the part of a learner that is not particular to its method.

@@ -1,37 +1,48 @@
 package kml
 
 import (
+	"cmp"
+
 	"github.com/kernelbook/kernelbook/internal/fail"
-	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/selection"
 )
 
-// Search returns a grid search over kernels and regularisers for l. Every
+// Search returns a search over the kernels, options and kernel parameters of l. Every
 // setting is cross-validated on the same folds, as by [CrossValidate], and the best
 // is then fitted to all the rows. M is the type of l's model.
 //
 //	best := kml.Search(kml.SVM(k)).Kernels(kernels...).Regularizers(0.1, 1, 10).Fit(X, y)
+//	best = kml.Search(kml.SVM(k)).LogUniform("C", 0.1, 1000).LogUniform("sigma", 0.1, 10).Random(40).Fit(X, y)
+//
+// A Searcher is itself a [Learner], so CrossValidate(Search(l)…) is nested cross-validation. The search
+// then gets each outer fold's weights. It follows the outer Groups, Forward and Positive unless it has its own.
 func Search[T, Y, M any](l interface {
 	Learner[T, Y]
 	Fit(X []T, y []Y) M
 }) Searcher[T, Y, M] {
-	validation := selection.Validation{Learner: planOf[T, Y](l), Folds: 5}
+	validation := selection.NewValidation(learnerOf[T, Y](l))
 	return Searcher[T, Y, M]{search: selection.Search{Validation: validation}}
 }
 
 // Searcher is made by [Search]. Each option returns a copy.
-type Searcher[T, Y, M any] struct {
-	search  selection.Search
-	kernels []anyKernel
-}
+type Searcher[T, Y, M any] struct{ search selection.Search }
+
+func (s Searcher[T, Y, M]) plan(T, Y) learn.Learner { return s.search.AsLearner().Plan() }
+
+// Name returns a short description, with the learner's name.
+func (s Searcher[T, Y, M]) Name() string { return s.search.AsLearner().Name() }
+
+// String returns the search's name.
+func (s Searcher[T, Y, M]) String() string { return s.Name() }
 
 // Kernels sets the kernels to try, in place of the learner's own.
 func (s Searcher[T, Y, M]) Kernels(kernels ...Kernel[T]) Searcher[T, Y, M] {
-	s.kernels = nil
+	s.search.Kernels, s.search.KernelErr = nil, nil
 	for _, k := range kernels {
-		s.kernels = append(s.kernels, k.anyKernel)
+		s.search.Kernels = append(s.search.Kernels, k.root)
+		s.search.KernelErr = cmp.Or(s.search.KernelErr, k.Err())
 	}
 	return s
 }
@@ -42,21 +53,97 @@ func (s Searcher[T, Y, M]) Regularizers(values ...float64) Searcher[T, Y, M] {
 	return s
 }
 
+// Vary sets the values to try of an option or a kernel parameter. An option has its method's name, such
+// as "Epsilon" or "Landmarks", and one that is on or off takes 1 or 0. A parameter has its name in
+// [Kernel.Params], such as "sigma". An unknown name is an error that lists the names.
+func (s Searcher[T, Y, M]) Vary(name string, values ...float64) Searcher[T, Y, M] {
+	s.search = s.search.With(selection.Axis{Name: name, Values: values})
+	return s
+}
+
+// Uniform is Vary for a Random search, which draws the value evenly from min to max. An option that
+// counts something gets whole numbers. Others are rounded to three digits, or more in a narrow range.
+func (s Searcher[T, Y, M]) Uniform(name string, min, max float64) Searcher[T, Y, M] {
+	s.search = s.search.With(selection.Axis{Name: name, IsRange: true, Min: min, Max: max})
+	return s
+}
+
+// LogUniform is Uniform in the value's logarithm, which suits widths and regularisers.
+func (s Searcher[T, Y, M]) LogUniform(name string, min, max float64) Searcher[T, Y, M] {
+	s.search = s.search.With(selection.Axis{Name: name, IsRange: true, Log: true, Min: min, Max: max})
+	return s
+}
+
+// Random tries n different settings, drawn from the lists and ranges, in place of every combination.
+// It tries fewer if there are no more.
+func (s Searcher[T, Y, M]) Random(n int) Searcher[T, Y, M] {
+	s.search.IsRandom = true
+	s.search.Draws = n
+	return s
+}
+
 // Folds sets the number of folds. The default is 5.
 func (s Searcher[T, Y, M]) Folds(n int) Searcher[T, Y, M] {
-	s.search.Folds = n
+	s.search.Folding.Count = n
+	s.search.Folding.HasCount = true
 	return s
 }
 
 // Metric sets the score.
 func (s Searcher[T, Y, M]) Metric(m Metric) Searcher[T, Y, M] {
 	s.search.Metric = selection.Metric(m)
+	s.search.OwnMetric = nil
 	return s
 }
 
-// Seed sets the seed that deals the folds. The default is 0.
+// Seed sets the seed that deals the folds and draws Random settings. The default is 0.
 func (s Searcher[T, Y, M]) Seed(seed int64) Searcher[T, Y, M] {
 	s.search.Seed = seed
+	return s
+}
+
+// Groups keeps the rows of each group in one fold. See [CV.Groups].
+func (s Searcher[T, Y, M]) Groups(g []int) Searcher[T, Y, M] {
+	s.search.Folding.Groups = cloneInts(g)
+	s.search.Folding.HasGroups = true
+	return s
+}
+
+// Forward trains on earlier rows and tests on later ones. See [CV.Forward].
+func (s Searcher[T, Y, M]) Forward() Searcher[T, Y, M] {
+	s.search.Folding.Forward = true
+	return s
+}
+
+// Repeats deals the folds n times. See [CV.Repeats].
+func (s Searcher[T, Y, M]) Repeats(n int) Searcher[T, Y, M] {
+	s.search.Folding.Repeats = n
+	s.search.Folding.HasRepeats = true
+	return s
+}
+
+// Splits gives the folds outright. See [CV.Splits].
+func (s Searcher[T, Y, M]) Splits(splits ...Split) Searcher[T, Y, M] {
+	s.search.Folding.Splits = splitsOf(splits)
+	s.search.Folding.HasSplits = true
+	return s
+}
+
+// Positive names the positive class. See [CV.Positive].
+func (s Searcher[T, Y, M]) Positive(label int) Searcher[T, Y, M] {
+	s.search.Positive = Positive(label).core()
+	return s
+}
+
+// Score sets a metric of your own, where more is better. See [CV.Score].
+func (s Searcher[T, Y, M]) Score(name string, score func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
+	s.search.OwnMetric = ownMetric(name, false, score)
+	return s
+}
+
+// Loss is Score for a metric where less is better.
+func (s Searcher[T, Y, M]) Loss(name string, loss func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
+	s.search.OwnMetric = ownMetric(name, true, loss)
 	return s
 }
 
@@ -64,23 +151,24 @@ func (s Searcher[T, Y, M]) Seed(seed int64) Searcher[T, Y, M] {
 // cannot be fitted to the data, such as too large a ν, is marked in the [Grid] and
 // passed over; the search fails only if all do, or if a value is out of range.
 func (s Searcher[T, Y, M]) Fit(X []T, y []Y) *SearchResult[M] {
-	grid, best := runSearch(s.search, s.kernels, X, y)
-	r := &SearchResult[M]{grid: grid, model: newModel[M](), err: best.err}
-	*any(r.model).(storable).slot().outcome = best
+	r := &SearchResult[M]{model: newModel[M]()}
+	r.grid, r.err = runSearch(s.search, X, y, r.model)
 	return r
 }
 
-func runSearch(search selection.Search, kernels []anyKernel, X, y any) (grid selection.Grid, best outcome) {
-	best = tryModel(func() *learn.Model {
-		for _, k := range kernels {
-			search.Kernels = append(search.Kernels, k.core())
-		}
-		var winner learn.Learner
-		grid, winner = search.Run(sample.Of(X), y)
-		winner.Watcher.Report = nil // the user's function has been told that the work is done
-		return fitcache.Fit(winner, sample.Of(X), y)
+// runSearch puts the best model, or the error, into a zero model of the learner's type.
+func runSearch(search selection.Search, X, y, model any) (grid selection.Grid, err error) {
+	best := tryFitted(func() (m *selection.Model) {
+		grid, m = search.Fit(sample.Of(X), y)
+		return m
 	})
-	return grid, best
+	switch model := model.(type) {
+	case storable:
+		*model.slot().outcome = best.builtIn()
+	case interface{ take(f fitted) }:
+		model.take(best)
+	}
+	return grid, best.err
 }
 
 // SearchResult is the outcome of a [Search]. Methods that return numbers panic if
@@ -102,6 +190,10 @@ func (r *SearchResult[M]) Grid() Grid {
 	fail.If(r.err)
 	return gridOf(r.grid)
 }
+
+// Best returns the winning value of each option and parameter that was varied, by name. That of
+// Regularizers is under the option's name, such as "C" or "Lambda". The model has the winning kernel.
+func (r *SearchResult[M]) Best() map[string]float64 { return r.Grid().bestSetting() }
 
 // Score returns the best setting's mean score. Having been picked as the best it
 // is optimistic: judge the model on rows that the search never saw.

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/methods/require"
@@ -36,27 +35,4 @@ func Confusion(y, predicted []int) (classes []int, counts [][]int) {
 		counts[class[i]][class[len(y)+i]]++
 	}
 	return classes, counts
-}
-
-// F1 returns 2·TP / (2·TP + FP + FN): that of the larger of two labels, or the mean over more.
-func F1(y, predicted []int) float64 {
-	requireRows("F1", len(y), len(predicted))
-	hits := map[int]float64{}
-	mentions := map[int]float64{} // as the truth or as the prediction
-	for i, label := range y {
-		mentions[label]++
-		mentions[predicted[i]]++
-		if label == predicted[i] {
-			hits[label]++
-		}
-	}
-	classes := slices.Sorted(maps.Keys(mentions))
-	if len(classes) == 2 {
-		classes = classes[1:]
-	}
-	sum := 0.0
-	for _, c := range classes {
-		sum += 2 * hits[c] / mentions[c]
-	}
-	return sum / float64(len(classes))
 }

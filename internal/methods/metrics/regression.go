@@ -13,6 +13,13 @@ func RMSE(t, predicted []float64) float64 {
 	return ResidualNorm("RMSE", t, predicted) / math.Sqrt(float64(len(t)))
 }
 
+// MAE returns the mean absolute error.
+func MAE(t, predicted []float64) float64 {
+	requireValues("MAE", "prediction", len(t), predicted)
+	requireValues("MAE", "target", len(t), t)
+	return floats.Distance(t, predicted, 1) / float64(len(t))
+}
+
 // R2 returns the share of the targets' variance that is explained. If they have none, it is 1
 // for a perfect prediction and 0 otherwise.
 func R2(t, predicted []float64) float64 {

@@ -3,109 +3,103 @@ package selection
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
-	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
 	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 )
 
-// Search is a grid search over kernels and regularisers. Where a list is empty, the learner's own is used.
+// Search is a search over kernels, options and kernel parameters. What it does not vary stays as the learner has it.
 type Search struct {
 	Validation
 	Kernels      []*kernel.Kernel
+	KernelErr    error // of any of the Kernels
 	Regularizers []float64
+	Axes         []Axis
+	IsRandom     bool
+	Draws        int
 }
 
-// Grid holds the scores of a search. Its tables are by kernel, then by regulariser.
+// With returns the search with one more axis.
+func (s Search) With(a Axis) Search {
+	a.Values = slices.Clone(a.Values)
+	s.Axes = append(slices.Clip(s.Axes), a)
+	return s
+}
+
+// Grid holds the scores of a search. Its tables have a column for each regulariser, and a row for each
+// combination of all else. A random search has one column.
 type Grid struct {
-	Kernels                     []string
-	Regularizer                 string // its symbol
+	Measure
+	Kernels                     []string // the rows' names
+	Regularizer                 string   // its symbol, or "" if the one column stands for no value of it
 	Regularizers                []float64
-	Metric                      string
+	Settings                    [][]map[string]float64
 	Mean, StdErr                [][]float64 // NaN where a setting failed
 	Failures                    [][]string  // why it did, or ""
 	BestKernel, BestRegularizer int
 }
 
 // Run scores every setting, and returns the best as a learner.
-func (s Search) Run(X sample.Sample, y any) (g Grid, best learn.Learner) {
-	if len(s.Kernels) > 0 {
-		s.Learner.Kernel = s.Kernels[0]
-		s.Learner.KernelErr = nil
-	}
-	s.Learner.RequireValid()
-	if len(s.Kernels) == 0 {
-		s.Kernels = []*kernel.Kernel{s.Learner.Kernel}
-	}
-	methods := s.methods()
-	s.Learner.Watcher.Run("Searching", func(poll linalg.Poll) {
-		g = fitcache.Plain([]any{"search", s, X, y}, func() Grid {
-			p := s.plan(X, y)
-			return p.grid(s.Kernels, p.run(s.Kernels, methods, poll))
-		})
-	})
+func (s Search) Run(X sample.Sample, y any) (Grid, Learner) {
+	sp := s.space()
+	s.Learner = s.starts()[0].learner
+	g := watch(s.Validation, "Searching", X, y, s, func(p *plan, poll linalg.Poll) Grid { return p.grid(sp, poll) })
+	s.complete(&g, sp)
+	return g, sp.settings[g.BestKernel][g.BestRegularizer].learner
+}
 
-	// These are filled in only now, because the cache holds JSON, which has neither NaN nor infinity.
-	for _, m := range methods {
-		r := regularizerOf(m)
+// Fit is Run, and then fits the best setting to all the rows.
+func (s Search) Fit(X sample.Sample, y any) (Grid, *Model) {
+	g, best := s.Run(X, y)
+	best.Watcher.Report = nil // the user's function has been told that the work is done
+	return g, best.Fit(X, y)
+}
+
+// complete fills in what the cache cannot hold, because JSON has neither NaN nor infinity.
+func (s Search) complete(g *Grid, sp space) {
+	for _, column := range sp.settings[0] {
+		var r learn.Regularizer
+		if !s.IsRandom {
+			r = column.learner.regularizer()
+		}
 		g.Regularizer = r.Symbol
 		g.Regularizers = append(g.Regularizers, r.Value)
 	}
-	for k, row := range g.Failures {
-		for r, reason := range row {
-			if reason != "" {
-				g.Mean[k][r] = math.NaN()
-				g.StdErr[k][r] = math.NaN()
+	g.Settings = make([][]map[string]float64, len(sp.settings))
+	for r, row := range sp.settings {
+		for c, one := range row {
+			g.Settings[r] = append(g.Settings[r], one.values)
+			if g.Failures[r][c] != "" {
+				g.Mean[r][c] = math.NaN()
+				g.StdErr[r][c] = math.NaN()
 			}
 		}
 	}
-	best = s.Learner
-	best.Kernel = s.Kernels[g.BestKernel]
-	best.Method = methods[g.BestRegularizer]
-	return g, best
-}
-
-// methods returns the learner's method with each regulariser, and checks them.
-func (s Search) methods() []learn.Method {
-	var methods []learn.Method
-	for _, value := range s.Regularizers {
-		method, ok := s.Learner.Method.(learn.Regularized)
-		if !ok {
-			fail.Now("%s has no regulariser to vary; leave Regularizers out", s.Learner.Name())
-		}
-		methods = append(methods, method.WithRegularizer(value))
-	}
-	if methods == nil {
-		methods = []learn.Method{s.Learner.Method}
-	}
-	for _, m := range methods {
-		m.Check()
-	}
-	return methods
 }
 
 // grid scores each setting and picks the best. It fails if none could be fitted.
-func (p *plan) grid(kernels []*kernel.Kernel, trials [][][]trial) Grid {
-	g := Grid{Metric: p.metricName()}
+func (p *plan) grid(sp space, poll linalg.Poll) Grid {
+	trials := p.run(sp.learners(), p.scoreOnly, poll)
+	g := Grid{Measure: p.measure(), Kernels: sp.rowNames}
 	found := false
-	for k, row := range trials {
-		g.Kernels = append(g.Kernels, kernels[k].Name())
+	for r, row := range trials {
 		g.Mean = append(g.Mean, make([]float64, len(row)))
 		g.StdErr = append(g.StdErr, make([]float64, len(row)))
 		g.Failures = append(g.Failures, make([]string, len(row)))
-		for r, folds := range row {
+		for c, folds := range row {
 			err := firstError(folds)
 			if err != nil {
-				g.Failures[k][r] = strings.TrimPrefix(err.Error(), "kml: ")
+				g.Failures[r][c] = strings.TrimPrefix(err.Error(), "kml: ")
 				continue
 			}
-			_, g.Mean[k][r], g.StdErr[k][r] = scoresOf(folds)
-			if !found || p.Metric.better(g.Mean[k][r], g.Mean[g.BestKernel][g.BestRegularizer]) {
-				g.BestKernel, g.BestRegularizer = k, r
+			g.Mean[r][c], g.StdErr[r][c] = p.estimate(scoresOf(folds))
+			if !found || p.traits.better(g.Mean[r][c], g.Mean[g.BestKernel][g.BestRegularizer]) {
+				g.BestKernel, g.BestRegularizer = r, c
 				found = true
 			}
 		}

@@ -26,15 +26,15 @@ func ridge(k *kernel.Kernel, λ float64) learn.Learner {
 
 func TestOneRowAFoldIsLeaveOneOut(t *testing.T) {
 	l := ridge(kernel.RBF(1), 0.1)
-	got := Validation{Learner: l, Folds: 30}.Run(points, targets)
-	testkit.Near(t, "the predictions", got.Targets, l.Method.(learn.Ridge).LeaveOneOut(l.Setup, points, targets), 1e-11)
+	got := Validation{Learner: From(l), Folding: Folding{Count: 30}}.Run(points, targets)
+	testkit.Near(t, "the predictions", got.Predicted.Targets, l.Method.(learn.Ridge).LeaveOneOut(l.Setup, points, targets), 1e-11)
 }
 
 func TestASearchScoresEachSettingAsAPlainLoopWould(t *testing.T) {
 	l := ridge(kernel.Linear(), 1)
 	l.Scaler = learn.Scaler{Standardize: true}
 	s := Search{
-		Validation:   Validation{Learner: l, Folds: 3},
+		Validation:   Validation{Learner: From(l), Folding: Folding{Count: 3}},
 		Kernels:      []*kernel.Kernel{kernel.RBF(0.5), kernel.Poly(2, 1)},
 		Regularizers: []float64{1, 100, 0.01},
 	}

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
@@ -39,19 +40,28 @@ type table struct {
 // largestTable bounds the memory of one matrix, in bytes.
 const largestTable = 1 << 30
 
-// newTables is for a plan that tries so many methods with each of the kernels.
-func newTables(p *plan, kernels []*kernel.Kernel, methods int, poll linalg.Poll) *tables {
-	t := &tables{X: p.X, kernels: kernels, poll: poll}
+// newTables is for a plan that tries each of the learners with so many regularisers. It also returns
+// the number of each learner's kernel. The learners differ only in their kernels and options.
+func newTables(p *plan, learners []Learner, regularizers int, poll linalg.Poll) (t *tables, kernelOf []int) {
+	t = &tables{X: p.X, poll: poll}
 	bytes := 8 * num.Square(float64(p.X.Len()))
-	isReused := p.Learner.Scaler.IsZero() || methods > 1
-	t.enabled = isReused && !p.Learner.Method.Traits().NoTable &&
+	isReused := p.Learner.Scaler.IsZero() || regularizers > 1
+	needsPoints := func(l Learner) bool { return !l.IsBuiltIn() || l.Method.Traits().NoTable }
+	t.enabled = isReused && !p.needsPoints && !slices.ContainsFunc(learners, needsPoints) &&
 		bytes <= largestTable && mem.Fits(4*float64(parallel.Workers())*bytes) == nil
 	t.distances = parallel.Lazy(func() *linalg.Sym { return kernel.SquaredDistances(p.X, poll) })
-	for _, k := range kernels {
-		t.shared = append(t.shared, parallel.Lazy(func() table { return t.fill(k) }))
-		t.users = append(t.users, len(p.held))
+	for _, l := range learners {
+		k := slices.Index(t.kernels, l.Kernel)
+		if k < 0 {
+			k = len(t.kernels)
+			t.kernels = append(t.kernels, l.Kernel)
+			t.shared = append(t.shared, parallel.Lazy(func() table { return t.fill(l.Kernel) }))
+			t.users = append(t.users, 0)
+		}
+		t.users[k] += len(p.folds)
+		kernelOf = append(kernelOf, k)
 	}
-	return t
+	return t, kernelOf
 }
 
 // fill returns the table of k on the whole sample.

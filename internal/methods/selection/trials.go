@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
-	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/progress"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -22,66 +21,87 @@ import (
 
 // trial is one setting on one fold.
 type trial struct {
-	score     float64
-	predicted any
-	err       error // why the setting cannot be fitted or scored there
+	score float64
+	err   error // why the setting cannot be fitted or scored there
 }
 
-// run tries every kernel with every method on every fold, and returns the trials in that order
-// of indices. The methods differ only in their regulariser. One task is a kernel and a fold: it
-// goes from the smoothest model to the roughest, each fit starting from the last.
-func (p *plan) run(kernels []*kernel.Kernel, methods []learn.Method, poll linalg.Poll) [][][]trial {
-	folds := len(p.held)
-	trials := make([][][]trial, len(kernels))
-	for k := range trials {
-		for range methods {
-			trials[k] = append(trials[k], make([]trial, folds))
+// fold is the data of a Split, in the terms of the learner that is being tried.
+type fold struct {
+	number        int
+	train, test   []int
+	trainX, testX sample.Sample
+}
+
+// judge scores a model that was fitted on a fold. It is called from several goroutines.
+type judge func(m *Model, f fold) trial
+
+// scoreOnly is the judge that keeps nothing else.
+func (p *plan) scoreOnly(m *Model, f fold) trial { return trial{score: p.scoreOn(m, f.testX, f.test)} }
+
+// runOne tries the plan's own learner on every fold.
+func (p *plan) runOne(j judge, poll linalg.Poll) []trial {
+	return p.run([][]Learner{{p.Learner}}, j, poll)[0][0]
+}
+
+// run tries every setting on every fold, and returns the trials by row, column and fold. The
+// settings in a row differ only in their regulariser. One task is a row and a fold: it goes from
+// the smoothest model to the roughest, each fit starting from the last.
+func (p *plan) run(settings [][]Learner, j judge, poll linalg.Poll) [][][]trial {
+	folds, columns := len(p.folds), len(settings[0])
+	trials := make([][][]trial, len(settings))
+	var firsts []Learner
+	for r, row := range settings {
+		firsts = append(firsts, row[0])
+		for range row {
+			trials[r] = append(trials[r], make([]trial, folds))
 		}
 	}
-	order := smoothestFirst(methods)
 	cancel := progress.CancelOnly(poll)
-	shared := newTables(p, kernels, len(methods), cancel)
+	shared, kernelOf := newTables(p, firsts, columns, cancel)
+	byKernel := seq.Argsort(kernelOf) // so that few tables are in use at once
 	var finished atomic.Int64
 	task := func(n int) {
-		k, f := n/folds, n%folds
-		train := seq.Without(seq.UpTo(p.X.Len()), p.held[f])
-		l := p.Learner
-		if l.Weights.Rows != nil {
-			l.Weights.Rows = seq.Pick(l.Weights.Rows, train)
-		}
-		all, release := shared.substitute(&l, k, train)
+		r, number := byKernel[n/folds], n%folds
+		f := fold{number: number, train: p.folds[number].trainingRows(p.X.Len()), test: p.folds[number].Test}
+		l := firsts[r].onRows(p, f.train)
+		all, release := shared.substitute(&l.Learner, kernelOf[r], f.train)
 		defer release()
-		warm := &learn.WarmStart{}
-		defer warm.Reset()
-		for _, m := range order {
-			l.Method = methods[m]
-			t := p.try(l, all, train, f, warm, cancel)
-			if t.err != nil && (len(kernels)*len(methods) == 1 || !isDueToSetting(t.err)) {
+		f.trainX = all.Pick(f.train)
+		f.testX = all.Pick(f.test)
+		p.tryRow(l, settings[r], f, j, cancel, func(column int, t trial) {
+			if t.err != nil && (len(settings)*columns == 1 || !isDueToSetting(t.err)) {
 				fail.If(t.err)
 			}
-			trials[k][m][f] = t
-			poll(float64(finished.Add(1)) / float64(len(kernels)*folds*len(methods)))
-		}
+			trials[r][column][number] = t
+			poll(float64(finished.Add(1)) / float64(len(settings)*folds*columns))
+		})
 	}
-	p.runTasks(len(kernels)*folds, task)
+	p.runTasks(len(settings)*folds, task)
 	return trials
 }
 
-// try fits l to the training rows of all, and scores it on those of fold f.
-func (p *plan) try(
-	l learn.Learner, all sample.Sample, train []int, f int, warm *learn.WarmStart, poll linalg.Poll,
-) trial {
-	var t trial
-	y := sample.Of(p.y)
-	err := fail.Try(func() {
-		m := l.Train(all.Pick(train), y.Pick(train).List, warm, poll)
-		t.score, t.predicted = p.score(m, all.Pick(p.held[f]), y.Pick(p.held[f]).List)
-	})
-	if err != nil {
-		t.err = fmt.Errorf("%w (in fold %d of %s)", err, f+1, l.Name())
-		warm.Reset()
+// tryRow fits l on a fold with the method of each setting in a row, and records what the judge says.
+// The steps are learnt once for all of them.
+func (p *plan) tryRow(l Learner, row []Learner, f fold, j judge, poll linalg.Poll, record func(column int, t trial)) {
+	y := sample.Of(p.y).Pick(f.train).List
+	var transforms []transform
+	var X sample.Sample
+	stepErr := fail.Try(func() { transforms, X = l.learnSteps(f.trainX, y, poll) })
+	warm := &learn.WarmStart{}
+	defer warm.Reset()
+	for _, column := range smoothestFirst(row) {
+		l.Method = row[column].Method
+		var t trial
+		err := stepErr
+		if err == nil {
+			err = fail.Try(func() { t = j(l.trainAfter(transforms, X, y, warm, poll), f) })
+		}
+		if err != nil {
+			t.err = fmt.Errorf("%w (in fold %d of %s)", err, f.number+1, l.Name())
+			warm.Reset()
+		}
+		record(column, t)
 	}
-	return t
 }
 
 // runTasks runs fits side by side if they are sure to fit in memory, and otherwise one by one.
@@ -96,26 +116,17 @@ func (p *plan) runTasks(n int, task func(n int)) {
 	}
 }
 
-// smoothestFirst returns the order of the methods by their regularisers.
-func smoothestFirst(methods []learn.Method) []int {
+// smoothestFirst returns the order of the learners by their regularisers.
+func smoothestFirst(learners []Learner) []int {
 	var values []float64
-	for _, m := range methods {
-		values = append(values, regularizerOf(m).Value)
+	for _, l := range learners {
+		values = append(values, l.regularizer().Value)
 	}
 	order := seq.Argsort(values)
-	if !regularizerOf(methods[0]).Loosens {
+	if !learners[0].regularizer().Loosens {
 		slices.Reverse(order)
 	}
 	return order
-}
-
-// regularizerOf returns the zero value if the method has no regulariser.
-func regularizerOf(m learn.Method) learn.Regularizer {
-	method, ok := m.(learn.Regularized)
-	if !ok {
-		return learn.Regularizer{}
-	}
-	return method.Regularizer()
 }
 
 // isDueToSetting reports whether a fit failed because of its kernel, options and data,
@@ -136,11 +147,16 @@ func firstError(trials []trial) error {
 	return nil
 }
 
-// scoresOf returns the trials' scores, their mean and its standard error.
-func scoresOf(trials []trial) (scores []float64, mean, stdErr float64) {
+func scoresOf(trials []trial) (scores []float64) {
 	for _, t := range trials {
 		scores = append(scores, t.score)
 	}
-	mean, deviation := stat.MeanStdDev(scores, nil)
-	return scores, mean, stat.StdErr(deviation, float64(len(scores)))
+	return scores
+}
+
+// estimate returns the mean of a value for each fold, and its standard error, which is NaN for one
+// fold. Repeats use the same rows again, so they do not count as more folds.
+func (p *plan) estimate(values []float64) (mean, stdErr float64) {
+	mean, deviation := stat.MeanStdDev(values, nil)
+	return mean, stat.StdErr(deviation, float64(len(values)/max(p.Folding.Repeats, 1)))
 }

@@ -1,15 +1,18 @@
 // Package selection judges learners on rows that they have not seen: folds, cross-validation,
 // and the search for the best setting. Bad input fails by package fail.
+//
+// A Validation is checked against the data as a plan. The plan's run fits some settings on every
+// fold, and hands each model to a judge. Cross-validation, search, comparison, learning curves and
+// importances differ only in their settings and their judge.
 package selection
 
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
-	"github.com/kernelbook/kernelbook/internal/methods/kernel"
-	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/metrics"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -21,37 +24,40 @@ import (
 
 // Validation is how to cross-validate a learner.
 type Validation struct {
-	Learner learn.Learner
-	Folds   int
-	Metric  Metric // 0 for the default
-	Seed    int64
+	Learner   Learner
+	Folding   Folding
+	Metric    Metric     // 0 for the default
+	OwnMetric *OwnMetric // if not nil, it takes the Metric's place
+	Positive  metrics.Positive
+	Seed      int64
+
+	callerRows []int // in a nested search, the number that the caller knows each row by
 }
+
+// NewValidation returns the default validation of a learner.
+func NewValidation(l Learner) Validation { return Validation{Learner: l, Folding: Folding{Count: 5}} }
 
 // plan is a Validation that has been checked against the data.
 type plan struct {
 	Validation
-	X    sample.Sample
-	y    any     // []int or []float64
-	held [][]int // the rows that each fold holds out
+	X       sample.Sample
+	y       any   // []int or []float64
+	classes []int // nil for targets
+	folds   []Split
+	traits  metricTraits
 
-	pooledSpread float64 // num.Spread of all the targets if R² is pooled, and otherwise 0
+	needsPoints bool // the judge must see the points, so no table may stand in for them
+
+	pooledSpread float64 // num.Spread of all the held-out targets if R² is pooled, and otherwise 0
 }
 
 // plan checks the settings against the data, and deals the folds.
 func (v Validation) plan(X sample.Sample, y any) *plan {
-	n := X.Len()
-	given := sample.Of(y).Len()
-	if given != n {
-		fail.Now("there are %s but %s; give one for each point", words.Count(n, "point"), words.Count(given, "label"))
-	}
-	if v.Folds < 2 || v.Folds > n {
-		fail.Now("cannot deal %s into %s; give from 2 folds to one a row",
-			words.Count(n, "row"), words.Count(v.Folds, "fold"))
-	}
-	labels, isLabels := y.([]int)
-	v.Learner.Weights.ForRows(n, labels) // checks them
-	X.CheckIfDense()
+	requireLabels(X, y)
+	v.Folding.check(X.Len())
+	v.Learner.checkData(X, y)
 	p := &plan{Validation: v, X: X, y: y}
+	labels, isLabels := y.([]int)
 	if isLabels {
 		p.planClassification(labels)
 	} else {
@@ -60,103 +66,162 @@ func (v Validation) plan(X sample.Sample, y any) *plan {
 	return p
 }
 
+// takeMetric settles the metric, and reports whether it is one for this kind of problem.
+func (p *plan) takeMetric(usual Metric) bool {
+	own := p.OwnMetric
+	if own != nil {
+		require.Function("the metric "+own.Name, own.Score == nil)
+		p.Metric = 0
+		p.traits = metricTraits{name: own.Name, lessIsBetter: own.LessIsBetter, want: Want{Scores: true, Proba: true}}
+		return true
+	}
+	p.Metric = cmp.Or(p.Metric, usual)
+	p.traits = p.Metric.traits()
+	return p.Metric.isKnown() && p.traits.regression == usual.traits().regression
+}
+
 func (p *plan) planClassification(labels []int) {
-	p.Metric = cmp.Or(p.Metric, Accuracy)
-	if !p.Metric.isKnown() || p.Metric.traits().regression {
+	suits := p.takeMetric(Accuracy)
+	if !suits {
 		fail.Now("%v is not a metric for classification; use ByAccuracy, ByF1, ByAUC or ByLogLoss", p.Metric)
 	}
 	classes, class := seq.Classify(labels)
+	p.classes = classes
+	if p.Positive.Named {
+		p.Positive.Among("Positive", classes)
+	}
 	for c, rows := range seq.Members(class, len(classes)) {
+		if !p.Folding.isStratified() {
+			break
+		}
 		if len(rows) < 2 {
 			fail.Now("the class %d has one row, which cannot be both trained on and held out; "+
 				"drop that class or add rows", classes[c])
 		}
-		if len(rows) < p.Folds && p.Metric.traits().needsEveryClass {
+		if len(rows) < p.Folding.Count && p.needsInEveryFold(classes[c]) {
 			fail.Now("%v needs every class in every fold, but the class %d has %s; use fewer folds",
 				p.Metric, classes[c], words.Count(len(rows), "row"))
 		}
 	}
-	p.held = learn.Stratify(labels, p.Folds, p.Seed)
+	p.folds = p.Folding.deal(labels, p.Seed)
+	for f, split := range p.folds {
+		for _, label := range seq.Without(classes, seq.Distinct(seq.Pick(labels, split.Test))) {
+			if p.needsInEveryFold(label) {
+				fail.Now("%v needs the class %d in every fold, but fold %d holds out no row of it; "+
+					"use fewer folds, or run ByAccuracy and score all the Predictions together", p.Metric, label, f+1)
+			}
+		}
+	}
+}
+
+// needsInEveryFold reports whether the metric means nothing on a fold that lacks the class.
+func (p *plan) needsInEveryFold(label int) bool {
+	if p.traits.hasPositive && p.Positive.Named && len(p.classes) > 2 {
+		return label == p.Positive.Label
+	}
+	return p.traits.needsEveryClass
 }
 
 func (p *plan) planRegression(targets []float64) {
-	require.Numbers("the target t", targets)
-	p.Metric = cmp.Or(p.Metric, RMSE)
-	if !p.Metric.isKnown() || !p.Metric.traits().regression {
+	suits := p.takeMetric(RMSE)
+	if !suits {
 		fail.Now("%v is not a metric for regression; use ByRMSE or ByR2", p.Metric)
 	}
-	p.held = learn.Stratify(make([]int, len(targets)), p.Folds, p.Seed)
+	if p.Positive.Named {
+		fail.Now("Positive names a class, but the learner predicts targets; leave it out")
+	}
+	p.folds = p.Folding.deal(make([]int, len(targets)), p.Seed)
 
 	// A fold has no R² of its own if its targets are all equal, as they are with one row a fold.
-	isConstant := func(rows []int) bool { return num.Spread(seq.Pick(targets, rows)) == 0 }
-	if p.Metric != R2 || !slices.ContainsFunc(p.held, isConstant) {
+	isConstant := func(s Split) bool { return num.Spread(seq.Pick(targets, s.Test)) == 0 }
+	if p.Metric != R2 || !slices.ContainsFunc(p.folds, isConstant) {
 		return
 	}
-	p.pooledSpread = num.Spread(targets)
+	rows, _ := p.heldRows()
+	p.pooledSpread = num.Spread(seq.Pick(targets, rows))
 	if p.pooledSpread == 0 {
-		fail.Now("R² is not defined, because every target is %v; use ByRMSE", targets[0])
+		fail.Now("R² is not defined, because every target is %v; use ByRMSE", targets[rows[0]])
 	}
 }
 
-// metricName says which score the folds get.
-func (p *plan) metricName() string {
+// Measure says what a result's scores are.
+type Measure struct {
+	Metric        string
+	PositiveClass string // "" if it does not matter
+	Folding       string // how the rows were dealt, such as "5 folds"
+}
+
+func (p *plan) measure() Measure {
+	m := Measure{Metric: p.traits.name, Folding: p.Folding.describe(len(p.folds))}
 	if p.pooledSpread > 0 {
-		return "pooled " + p.Metric.String()
+		m.Metric = "pooled " + m.Metric
 	}
-	return p.Metric.String()
-}
-
-// score returns the metric of a model on one fold, and the predictions.
-func (p *plan) score(m *learn.Model, X sample.Sample, truth any) (score float64, predicted any) {
-	score, predicted = p.Metric.score(m, X, truth)
-	if p.pooledSpread > 0 { // these scores' mean is the R² of all the folds' predictions together
-		residual := metrics.ResidualNorm("R2", truth.([]float64), predicted.([]float64))
-		score = 1 - float64(p.Folds)*num.Square(residual/p.pooledSpread)
+	switch {
+	case p.Positive.Named:
+		m.PositiveClass = strconv.Itoa(p.Positive.Label)
+	case p.traits.hasPositive && len(p.classes) == 2:
+		m.PositiveClass = strconv.Itoa(p.classes[1]) + ", the larger label"
+	case p.traits.hasPositive:
+		m.PositiveClass = "each in turn, averaged"
 	}
-	return score, predicted
+	return m
 }
 
-// Outcome is what a cross-validation finds.
-type Outcome struct {
-	Metric       string
-	Folds        [][]int // the rows that each held out
-	Scores       []float64
-	Mean, StdErr float64
-
-	// One of these holds each row's prediction by the model that did not see it.
-	Labels  []int
-	Targets []float64
+// scoreOn returns the metric of a model on the points X, which stand for the given rows.
+func (p *plan) scoreOn(m *Model, X sample.Sample, rows []int) float64 {
+	return p.score(m, m.Answer(X, p.traits.want), rows)
 }
 
-// Run fits and scores the learner on each fold. y is []int or []float64.
-func (v Validation) Run(X sample.Sample, y any) (outcome Outcome) {
-	v.Learner.RequireValid()
-	v.Learner.Watcher.Run("Cross-validating", func(poll linalg.Poll) {
-		outcome = fitcache.Plain([]any{"cross-validation", v, X, y}, func() Outcome { return v.plan(X, y).outcome(poll) })
+// score returns the metric of a model's answers for the given rows.
+func (p *plan) score(m *Model, a Answers, rows []int) float64 {
+	truth := sample.Of(p.y).Pick(rows).List
+	switch {
+	case p.OwnMetric != nil:
+		return p.ownScore(m, a, rows, truth)
+	case p.classes != nil:
+		return p.Metric.ofLabels(truth.([]int), a, p.Positive, m.Name)
+	case p.pooledSpread > 0: // these scores' mean is the R² of all the folds' predictions together
+		residual := metrics.ResidualNorm("R2", truth.([]float64), a.Targets)
+		return 1 - float64(len(p.folds))*num.Square(residual/p.pooledSpread)
+	}
+	return p.Metric.ofTargets(truth.([]float64), a.Targets)
+}
+
+// ownScore hands the user's metric copies, which it may change.
+func (p *plan) ownScore(m *Model, a Answers, rows []int, truth any) float64 {
+	a = a.over(p.classes)
+	h := HeldOut{
+		Rows:      p.asCallerRows(rows),
+		Truth:     truth,
+		Predicted: sample.Of(a.Predictions()).Clone().List,
+		Classes:   slices.Clone(p.classes),
+	}
+	if a.Proba != nil {
+		h.Proba = sample.CloneRows(a.Proba)
+	}
+	if a.Scores != nil && (p.Positive.Named || len(p.classes) == 2) {
+		h.Decision = a.ScoreOf(p.Positive, p.traits.name, m.Name)
+	}
+	score := p.OwnMetric.Score(h)
+	if !num.Finite(score) {
+		fail.Now("the metric %s returned %v; return a finite number", p.traits.name, score)
+	}
+	return score
+}
+
+func (p *plan) asCallerRows(rows []int) []int {
+	if p.callerRows == nil {
+		return slices.Clone(rows)
+	}
+	return seq.Pick(p.callerRows, rows)
+}
+
+// watch checks the learner, and does the work under its watcher and through the cache.
+// more is whatever else the result depends on.
+func watch[R any](v Validation, label string, X sample.Sample, y, more any, work func(*plan, linalg.Poll) R) (r R) {
+	v.Learner.check()
+	v.Learner.Watcher.Run(label, func(poll linalg.Poll) {
+		r = fitcache.Plain([]any{label, v, X, y, more}, func() R { return work(v.plan(X, y), poll) })
 	})
-	return outcome
-}
-
-func (p *plan) outcome(poll linalg.Poll) Outcome {
-	trials := p.run([]*kernel.Kernel{p.Learner.Kernel}, []learn.Method{p.Learner.Method}, poll)[0][0]
-	o := Outcome{Metric: p.metricName(), Folds: p.held}
-	o.Scores, o.Mean, o.StdErr = scoresOf(trials)
-	_, isLabels := p.y.([]int)
-	if isLabels {
-		o.Labels = byRow[int](trials, p.held, p.X.Len())
-	} else {
-		o.Targets = byRow[float64](trials, p.held, p.X.Len())
-	}
-	return o
-}
-
-// byRow puts the folds' predictions in the order of the n rows.
-func byRow[Y any](trials []trial, held [][]int, n int) []Y {
-	predictions := make([]Y, n)
-	for f, rows := range held {
-		for k, i := range rows {
-			predictions[i] = trials[f].predicted.([]Y)[k]
-		}
-	}
-	return predictions
+	return r
 }
