@@ -28,10 +28,11 @@ type look struct {
 	colorRange *[2]float64
 	colorMap   scene.Ramp
 
-	order []int // the classes by which a matrix is sorted
-	slice *[2]int
-	plane *geom.HalfSpace
-	view  *[2]float64 // a lift's yaw and pitch, in radians
+	order    []int // the classes by which a matrix is sorted
+	positive *int  // the label that a curve takes as positive; nil for the larger of two
+	slice    *[2]int
+	plane    *geom.HalfSpace
+	view     *[2]float64 // a lift's yaw and pitch, in radians
 }
 
 // settings is a set of the methods that only some kinds of figure can follow.
@@ -54,12 +55,13 @@ const (
 	askedColors
 	askedMarkers
 	askedAxes
+	askedPositive
 )
 
 // settingNames is in the order of the constants.
 var settingNames = []string{
 	"LogX", "LogY", "XRange", "YRange", "XTicks or YTicks", "EqualAxes", "Slice", "ByClass", "Plane", "View",
-	"ColorRange", "ColorMap", "SharedColors", "Colors", "Markers", "Axes",
+	"ColorRange", "ColorMap", "SharedColors", "Colors", "Markers", "Axes", "Positive",
 }
 
 func (s settings) has(other settings) bool { return s&other != 0 }

@@ -15,7 +15,8 @@ import (
 )
 
 // Show draws each value in its natural view: a figure; a matrix or a sample of vectors
-// as a heat map; a gonum plot, a go-echarts chart or an image; a kernel's formula; the
+// as a heat map; a gonum plot, a go-echarts chart or an image; a kernel's formula; a
+// search's grid, thresholds, a learning curve or importances as their figures; the
 // summary of a model, a data set or anything else that has one; and any other value as
 // text. A value that carries an error, or is one, fails the cell with it. Outside a
 // notebook Show prints text, and panics on an error.
@@ -45,6 +46,12 @@ func show(value any) {
 		show(kml.Dense(v))
 	case kml.Grid:
 		showFigure(Grid(v))
+	case kml.ThresholdCurve:
+		showFigure(Thresholds(v))
+	case *kml.LearningCurve:
+		showFigure(LearningCurve(v))
+	case *kml.Importances:
+		showFigure(Importances(v))
 	case kml.Summary:
 		showSummary(v)
 	case interface{ Summary() kml.Summary }:

@@ -72,36 +72,9 @@ func Functions(lo, hi float64, functions ...interface{ Values([]kml.Vec) kml.Vec
 	})
 }
 
-// unitSquare is a plot of shares against shares, with its diagonal.
-func unitSquare(kind, xLabel, yLabel string, layers ...layer) func(look) panel {
-	diagonal := guide(line("", []float64{0, 1}, []float64{0, 1}))
-	return func(look) panel {
-		axes := [2]axis{{label: xLabel}, {label: yLabel}}
-		return panel{kind: kind, axes: axes, layers: append([]layer{diagonal}, layers...)}
-	}
-}
-
 func guide(l layer) layer {
 	l.series, l.style, l.dashed = false, neutral, true
 	return l
-}
-
-// ROC draws the receiver operating characteristic of a score, such as a model's
-// Decision, that is higher for the larger of the two labels in y.
-func ROC(y []int, score []float64) Figure {
-	return newFigure(func() func(look) panel {
-		falses, trues := kml.ROC(y, score)
-		return unitSquare("a ROC curve", "false positive rate", "true positive rate", line(fmt.Sprintf("AUC %.3f", kml.AUC(y, score)), falses, trues))
-	})
-}
-
-// Calibration draws how often the larger of the two labels in y occurs, against the
-// probability p that was given to it, in ten bins.
-func Calibration(y []int, p []float64) Figure {
-	return newFigure(func() func(look) panel {
-		predicted, observed, _ := kml.Calibration(y, p, 10)
-		return unitSquare("a calibration curve", "predicted probability", "observed share", marked(line("", predicted, observed)))
-	})
 }
 
 // marked adds a marker at each point of a line.

@@ -23,6 +23,7 @@ func Figures() map[string]display.Figure {
 	all := ofMatrices()
 	maps.Copy(all, ofClassifiers())
 	maps.Copy(all, ofSeries())
+	maps.Copy(all, ofEvaluation())
 	maps.Copy(all, hardCases())
 	return all
 }

@@ -7,7 +7,7 @@ func TestNoFigureReplacesAnotherOfTheSameName(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it fits every model of the gallery twice")
 	}
-	want := len(ofMatrices()) + len(ofClassifiers()) + len(ofSeries()) + len(hardCases())
+	want := len(ofMatrices()) + len(ofClassifiers()) + len(ofSeries()) + len(ofEvaluation()) + len(hardCases())
 	if got := len(Figures()); got != want {
 		t.Errorf("the gallery has %d figures, but its groups have %d", got, want)
 	}
