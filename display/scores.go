@@ -56,7 +56,8 @@ func Grid(g kml.Grid) Figure {
 			}
 		}
 		rows := rowsToDraw(g)
-		notes := slices.Concat([]string{"The best setting is outlined."}, positiveNotes(g.PositiveClass), failureNotes(g))
+		notes := []string{"The best setting is outlined."}
+		notes = slices.Concat(notes, positiveNotes(g.PositiveClass), failureNotes(g))
 		if len(rows) < len(g.Kernels) {
 			notes = append(notes, fmt.Sprintf("These are the best %d of %d rows.", len(rows), len(g.Kernels)))
 		}

@@ -63,8 +63,9 @@ func (c *Comparison) Summary() Summary {
 	s := Summary{
 		Title:   words.Count(len(c.Learners), "learner") + " on the same " + c.folding,
 		Columns: []string{"learner", c.Metric, "against the best"},
-		Note:    "Means over folds, ± a standard error. Differences are taken fold by fold." + positiveNote(c.PositiveClass),
+		Note:    "Means over folds, ± a standard error. Differences are taken fold by fold.",
 	}
+	s.Note += positiveNote(c.PositiveClass)
 	for n, name := range c.Learners {
 		difference := estimateText(c.Difference[n], c.DifferenceStdErr[n])
 		if n == c.Best {

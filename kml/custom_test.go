@@ -81,7 +81,9 @@ func TestAnOwnMetricSaysWhichWayIsBetter(t *testing.T) {
 	X, targets := numbered(10)
 	first := func(h kml.HeldOut[float64]) float64 { return h.Predicted[0] }
 	s := kml.Search(new(spy).learner()).Vary("shift", 0, -1, 1)
-	got := vec{s.Score("first", first).Fit(X, targets).Best()["shift"], s.Loss("first", first).Fit(X, targets).Best()["shift"]}
+	most := s.Score("first", first).Fit(X, targets).Best()
+	least := s.Loss("first", first).Fit(X, targets).Best()
+	got := vec{most["shift"], least["shift"]}
 	near(t, "the winners", got, vec{1, -1}, 0)
 }
 
@@ -145,6 +147,7 @@ func TestFaultsOfOwnPartsAreNamed(t *testing.T) {
 		return func(X []vec) []vec { return X[1:] }, nil
 	})
 	svm := kml.SVM(kml.Linear())
+	misspelt := kml.Pipe(kml.ImputeMean(), svm).Option("k", 1).Option("C", 1)
 	cause := errors.New("no luck")
 	for want, bad := range map[string]kml.CV[vec, int]{
 		"mine: no luck (in fold 1":         kml.CrossValidate(own(cause)),
@@ -152,7 +155,7 @@ func TestFaultsOfOwnPartsAreNamed(t *testing.T) {
 		"drop turned 16 points into 15":    kml.CrossValidate(kml.Pipe(dropping, svm)),
 		"NewStep needs a function":         kml.CrossValidate(kml.Pipe(kml.Step[vec, vec]{}, svm)),
 		"zero value":                       kml.CrossValidate(kml.CustomLearner[vec, int]{}),
-		`no option or parameter "k"`:       kml.CrossValidate(kml.Pipe(kml.ImputeMean(), svm).Option("k", 1).Option("C", 1)),
+		`no option or parameter "k"`:       kml.CrossValidate(misspelt),
 		"give its model a method Proba":    kml.CrossValidate(centroids()).Metric(kml.ByLogLoss),
 		"the metric none needs a function": kml.CrossValidate(svm).Score("none", nil),
 		"the metric odd returned NaN": kml.CrossValidate(svm).
@@ -190,19 +193,17 @@ func TestOnlyWhatHoldsNoFunctionIsCached(t *testing.T) {
 	nested := kml.CrossValidate(kml.Search(klr).Vary("sigma", 1, 2))
 	fresh, cached := nested.Run(X, y), nested.Run(X, y)
 	near(t, "the cached probabilities", flat(cached.Proba()), flat(fresh.Proba()), 0)
-	nested.Forward().Folds(2).Run(X, y)
+	nested.Seed(1).Run(X, y).Mean()
 	nested.Positive(3).Run(X, y).Mean()
 	kml.CrossValidate(kml.Search(klr).Vary("sigma", 1, 3)).Run(X, y).Mean()
-	if len(store) < 3 {
-		t.Errorf("different runs have only %d entries", len(store))
-	}
+	equal(t, "the entries of different runs", []int{len(store)}, []int{4})
 }
 
 func TestEveryEvaluationReportsProgressAndStops(t *testing.T) {
 	X, y := twoClasses(40)
 	type learner = kml.KLRLearner[vec]
 	for name, run := range map[string]func(l learner) error{
-		"nested":      func(l learner) error { return kml.CrossValidate(kml.Search(l).Vary("sigma", 1, 2)).Run(X, y).Err() },
+		"nested":      func(l learner) error { return kml.CrossValidate(kml.Search(l)).Run(X, y).Err() },
 		"pipe":        func(l learner) error { return kml.Pipe(kml.ImputeMean(), kml.Search(l)).Fit(X, y).Err() },
 		"compare":     func(l learner) error { return kml.CrossValidate(l).Compare(X, y, centroids()).Err() },
 		"curve":       func(l learner) error { return kml.CrossValidate(l).LearningCurve(X, y).Err() },

@@ -34,7 +34,8 @@ func TestClassMetricsAreThoseOfScikitLearn(t *testing.T) {
 		curve.Best(kml.ByF1), curve.Best(kml.ByBalancedAccuracy), curve.AtRecall(0.7), curve.AtPrecision(0.9),
 		curve.Cheapest(1, 10),
 	}
-	near(t, "the thresholds", mapped(chosen, func(p kml.Threshold) float64 { return p.Value }), vec{.8, .8, .6, .8, .4}, 0)
+	values := mapped(chosen, func(p kml.Threshold) float64 { return p.Value })
+	near(t, "the thresholds", values, vec{.8, .8, .6, .8, .4}, 0)
 	near(t, "MAE", vec{kml.MAE(vec{1, 2, 3}, vec{2, 2, 0})}, vec{4. / 3}, 1e-15)
 }
 

@@ -59,8 +59,9 @@ func (r *Importances) Summary() Summary {
 	s := Summary{
 		Title:   "Permutation importance",
 		Columns: []string{"feature", r.Metric + " worse by"},
-		Note:    "With nothing shuffled, " + r.Metric + " is " + scoreText(r.Score) + "." + positiveNote(r.PositiveClass),
+		Note:    "With nothing shuffled, " + r.Metric + " is " + scoreText(r.Score) + ".",
 	}
+	s.Note += positiveNote(r.PositiveClass)
 	for _, j := range r.Ranking() {
 		s.Rows = append(s.Rows, []string{r.Features[j], estimateText(r.Mean[j], r.StdErr[j])})
 	}

@@ -15,7 +15,9 @@ import (
 // Report returns the precision, recall and F1 of each label that occurs in either argument, against the rest.
 func Report(y, predicted []int) ClassReport {
 	classes, counts := metrics.ByClass("Report", y, predicted)
-	r := ClassReport{Classes: classes, Accuracy: Accuracy(y, predicted), BalancedAccuracy: BalancedAccuracy(y, predicted)}
+	r := ClassReport{Classes: classes}
+	r.Accuracy = Accuracy(y, predicted)
+	r.BalancedAccuracy = BalancedAccuracy(y, predicted)
 	for _, c := range counts {
 		r.Precision = append(r.Precision, c.Precision())
 		r.Recall = append(r.Recall, c.Recall())
@@ -55,7 +57,8 @@ func (r ClassReport) Names(names ...string) ClassReport {
 func (r ClassReport) Summary() Summary {
 	s := Summary{Title: "Scores by class", Columns: []string{"class", "precision", "recall", "F1", "rows"}}
 	add := func(name string, precision, recall, f1 float64, rows int) {
-		s.Rows = append(s.Rows, []string{name, shareText(precision), shareText(recall), shareText(f1), strconv.Itoa(rows)})
+		row := []string{name, shareText(precision), shareText(recall), shareText(f1), strconv.Itoa(rows)}
+		s.Rows = append(s.Rows, row)
 	}
 	total := 0
 	for c, label := range r.Classes {

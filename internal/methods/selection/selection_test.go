@@ -27,7 +27,8 @@ func ridge(k *kernel.Kernel, λ float64) learn.Learner {
 func TestOneRowAFoldIsLeaveOneOut(t *testing.T) {
 	l := ridge(kernel.RBF(1), 0.1)
 	got := Validation{Learner: From(l), Folding: Folding{Count: 30}}.Run(points, targets)
-	testkit.Near(t, "the predictions", got.Predicted.Targets, l.Method.(learn.Ridge).LeaveOneOut(l.Setup, points, targets), 1e-11)
+	want := l.Method.(learn.Ridge).LeaveOneOut(l.Setup, points, targets)
+	testkit.Near(t, "the predictions", got.Predicted.Targets, want, 1e-11)
 }
 
 func TestASearchScoresEachSettingAsAPlainLoopWould(t *testing.T) {
