@@ -103,6 +103,8 @@ var learners = []entry{
 	{"k-means", false, false, true, func(s setup, X []vec, _ []int) result {
 		return wrap(configure(kml.KMeans(s.k).Clusters(3), s).Fit(X), func(m *kml.KMeansModel[vec], X []vec) vec { return targets(m.Predict(X)) })
 	}},
+	{"spectral", false, false, true, fitSpectral},
+	{"cca", false, false, false, fitCCA},
 }
 
 func eachLearner(t *testing.T, test func(t *testing.T, e entry, s setup, X []vec, y []int)) {

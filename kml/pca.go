@@ -85,6 +85,23 @@ func pcaResult(m *learn.Model) *learn.PCAResult { return m.Result.(*learn.PCARes
 // the training rows' mean.
 func (m *PCAModel[T]) Transform(X []T) []Vec { return m.core().Outputs(sample.Of(X)) }
 
+// InverseTransform returns a pre-image for each row of coordinates: a point, in the units
+// of the training rows, whose features are as near as possible to what those stand for.
+//
+// For [Linear] it is exact. For [RBF] and [RBFGamma] it is the fixed point of Mika and others
+// (1999), a local optimum that is reached from the best training row. These kernels may have
+// Scale, [LengthScales] and Preprocess; with any other it panics. With Landmarks, only they
+// make up the pre-image, and the kernel must not be Linear.
+func (m *PCAModel[T]) InverseTransform(coordinates []Vec) []T {
+	return pcaResult(m.core()).PreImages(m.core(), coordinates).List.([]T)
+}
+
+// Denoise returns InverseTransform(Transform(X)), which keeps of each point only what the
+// directions explain. RBF needs many more components for this than Linear does.
+func (m *PCAModel[T]) Denoise(X []T) []T {
+	return pcaResult(m.core()).Denoise(m.core(), sample.Of(X)).List.([]T)
+}
+
 // Eigenvalues returns those of the centred Gram matrix that belong to the
 // directions, descending. Each is the sum of the training rows' squared coordinates.
 func (m *PCAModel[T]) Eigenvalues() []float64 { return cloneVec(pcaResult(m.core()).Eigenvalues) }

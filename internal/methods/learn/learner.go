@@ -89,7 +89,7 @@ func (l Learner) Name() string {
 	}
 	kernelName := "?"
 	if l.Kernel != nil {
-		kernelName = l.Kernel.Name()
+		kernelName = l.kernelName()
 	}
 	traits := l.Method.Traits()
 	name := traits.Name + "(" + kernelName + ")"

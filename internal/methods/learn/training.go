@@ -49,7 +49,7 @@ func (l Learner) newTraining(X sample.Sample, y any, poll linalg.Poll) *Training
 	t := &Training{Poll: poll, name: traits.Name, learner: l.Name(), allRows: X.Len()}
 	t.takeRows(l, X, y)
 	l.Method.Check()
-	t.kernel = l.Scaler.Before(l.Kernel, t.X).Learn(t.X)
+	t.kernel = l.scaledKernel(t.X).Learn(t.X)
 	if traits.ShiftInvariant {
 		t.origins = t.kernel.OriginsFor(t.X)
 	}

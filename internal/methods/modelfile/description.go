@@ -28,6 +28,8 @@ type description struct {
 	Noise       float64      `json:",omitempty"`
 	Scale       float64      `json:",omitempty"`
 
+	Correlations []float64 `json:",omitempty"` // of CCA
+
 	Shifted   *storedShift `json:",omitempty"`
 	PointType string
 	Kernel    storedKernel

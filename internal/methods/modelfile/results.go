@@ -18,6 +18,8 @@ var codecs = []codec{
 	codecOf(writeGP, readGP),
 	codecOf(writePCA, readPCA),
 	codecOf(writeKMeans, readKMeans),
+	codecOf(writeSpectral, readSpectral),
+	codecOf(writeCCA, readCCA),
 }
 
 // codec copies one kind of result to a description, and back.
