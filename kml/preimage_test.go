@@ -32,6 +32,16 @@ func TestLinearPreImagesAreProjections(t *testing.T) {
 	near(t, "the projections", flat(kml.PCA(kml.Linear()).Fit(X).Denoise(X)), flat(want), 1e-9)
 }
 
+func TestLinearPreImagesKeepSmallFeaturesBesideDates(t *testing.T) {
+	X := mapped(gaussian(30, 2, 1), func(x vec) vec { return vec{1.7e9 + 1e7*x[0], 5 + x[1]} })
+	pca := kml.PCA(kml.Linear())
+	for _, m := range []*kml.PCAModel[vec]{pca.Fit(X), pca.Landmarks(30).Fit(X)} {
+		for j := range 2 {
+			near(t, "a feature", kml.Column(m.Denoise(X), j), kml.Column(X, j), 1e-7)
+		}
+	}
+}
+
 func TestAllComponentsGiveTheTrainingRowsBack(t *testing.T) {
 	X := mapped(gaussian(12, 2, 1), func(x vec) vec { return vec{1000 + 50*x[0], x[1]} })
 	gaussianPCA := kml.PCA(kml.LengthScales(kml.RBF(1), 1, 2).Scale(3))

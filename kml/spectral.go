@@ -98,7 +98,8 @@ func (m *SpectralClusteringModel[T]) Predict(X []T) []int {
 }
 
 // Transform returns each point's place in the embedding, a vector of length 1, by Nyström's
-// extension of the eigenvectors. It panics if a point has no affinity to any training row.
+// extension of the eigenvectors. It panics if a point has a negative affinity to a training
+// row, or none to any.
 func (m *SpectralClusteringModel[T]) Transform(X []T) []Vec {
 	return spectralResult(m.core()).Embed(m.core(), sample.Of(X))
 }

@@ -88,4 +88,6 @@ func TestSpectralClusteringRefusesBadAffinities(t *testing.T) {
 	says(t, spectral.Clusters(9).Fit(probes).Err(), "from 1 to 5")
 	says(t, spectral.Starts(0).Fit(probes).Err(), "Starts is 0")
 	says(t, kml.Try(func() { spectral.Fit(probes).Predict([]vec{{0, 0}, {99, 0}}) }), "row 1 is isolated")
+	linear := kml.SpectralClustering(kml.Linear()).Fit([]vec{{1, 0.1}, {1, 0}, {0, 1}, {0.1, 1}})
+	says(t, kml.Try(func() { linear.Predict([]vec{{-1, 20}}) }), "is -1 for row 0 and training row 1")
 }

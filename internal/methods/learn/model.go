@@ -148,7 +148,7 @@ func (m *Model) CoefByRow() []float64 {
 
 // Summary returns the name and value of each row of the model's summary.
 func (m *Model) Summary() [][]string {
-	rows := [][]string{{"kernel", m.Basis.Kernel.Name()}, {"training rows", strconv.Itoa(m.Rows)}}
+	rows := [][]string{{"kernel", m.kernelName()}, {"training rows", strconv.Itoa(m.Rows)}}
 	if m.Classes != nil {
 		rows = append(rows, []string{"classes", strconv.Itoa(len(m.Classes))})
 	}

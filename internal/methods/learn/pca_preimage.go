@@ -43,11 +43,11 @@ func (*PCAResult) PreImages(m *Model, coordinates []sample.Vec) sample.Sample {
 	out := linalg.Rows(newOutputs(len(coordinates), len(m.Points.Dense()[0])))
 	progress.Run("Finding pre-images", func(poll linalg.Poll) {
 		s := newPreImager(m)
-		solve := s.linear
+		prepare, solve := s.prepareLinear, s.linear
 		if m.Basis.Kernel.IsGaussian() {
-			s.prepareSearch(progress.Part(poll, 0, 0.1))
-			solve = s.gaussian
+			prepare, solve = s.prepareGaussian, s.gaussian
 		}
+		prepare(progress.Part(poll, 0, 0.1))
 		parallel.ForSized(len(out), m.Basis.Work(len(out)*m.Basis.N), func(i int) {
 			poll(0.1 + 0.9*float64(i)/float64(len(out)))
 			floats.AddTo(out[i], s.centre, solve(coordinates[i]))
@@ -95,10 +95,20 @@ func newPreImager(m *Model) *preImager {
 	X := sample.Matrix(m.Points.Dense())
 	s := &preImager{m: m, points: linalg.Rows(X)}
 	s.centre = centreRows(X, num.Repeat(1, n))
-	for c := range m.Terms {
-		s.directions = append(s.directions, m.Function(c).Coef)
-	}
 	return s
+}
+
+// prepareLinear writes each direction as a sum of the centred rows, Σ yᵢxᵢ / Σ yᵢ², where yᵢ is
+// row i's coordinate. The model's own coefficients may be for rows that are not centred.
+func (s *preImager) prepareLinear(poll linalg.Poll) {
+	p := s.m.predictor
+	s.directions = linalg.Rows(p.basis.Values(p.terms, p.basis.Kernel.Prepare(s.m.Points), poll))
+	for _, y := range s.directions {
+		squares := simd.Dot(y, y)
+		if squares > 0 {
+			floats.Scale(1/squares, y)
+		}
+	}
 }
 
 // linear returns the exact pre-image Σ γᵢxᵢ, to which μ adds only the centre.
@@ -110,12 +120,14 @@ func (s *preImager) linear(y []float64) sample.Vec {
 	return z
 }
 
-// prepareSearch sets the fields that the Gaussian kernel needs.
-func (s *preImager) prepareSearch(poll linalg.Poll) {
+// prepareGaussian sets the directions, and the fields that only the Gaussian kernel needs.
+func (s *preImager) prepareGaussian(poll linalg.Poll) {
 	basis := s.m.Basis
 	s.fill = basis.Bind(seq.UpTo(basis.N))
 	var terms []kernel.Term
-	for _, α := range s.directions {
+	for c := range s.m.Terms {
+		α := s.m.Function(c).Coef
+		s.directions = append(s.directions, α)
 		terms = append(terms, kernel.Term{Coef: α})
 	}
 	s.mean = num.Repeat(1/float64(basis.N), basis.N)

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -9,11 +10,15 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/kernel"
+	"github.com/kernelbook/kernelbook/internal/methods/progress"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
@@ -85,8 +90,7 @@ func newAffinityGraph(t *Training) affinityGraph {
 		row[i] = 0
 		j := floats.MinIdx(row)
 		if row[j] < 0 {
-			fail.Now("SpectralClustering needs affinities of 0 or more, but %s is %s for rows %d and %d; "+
-				"use a kernel that is never negative, such as RBF", g.name, words.Number(row[j]), j, i)
+			failNegative(g.name, row[j], fmt.Sprintf("rows %d and %d", j, i))
 		}
 	}
 	degrees := make([]float64, A.N)
@@ -106,6 +110,11 @@ func newAffinityGraph(t *Training) affinityGraph {
 		floats.Scale(g.scales[i], row)
 	})
 	return g
+}
+
+func failNegative(kernelName string, value float64, rows string) {
+	fail.Now("SpectralClustering needs affinities of 0 or more, but %s is %s for %s; "+
+		"use a kernel that is never negative, such as RBF", kernelName, words.Number(value), rows)
 }
 
 // eigen returns the k leading eigenpairs of M, one vector a row.
@@ -185,6 +194,9 @@ func (r *SpectralResult) Consistent(m *Model) bool {
 // Embed returns each point's place on the unit sphere where the clusters were found.
 func (*SpectralResult) Embed(m *Model, X sample.Sample) []sample.Vec {
 	rows := m.Outputs(X)
+	if !m.Basis.Kernel.IsGaussian() { // which is never negative
+		progress.Run("Checking affinities", func(poll linalg.Poll) { requireAffinities(m.Basis, X, poll) })
+	}
 	for i, row := range rows {
 		normalize(row)
 		if num.MaxAbs(row) == 0 {
@@ -193,6 +205,22 @@ func (*SpectralResult) Embed(m *Model, X sample.Sample) []sample.Vec {
 		}
 	}
 	return rows
+}
+
+// requireAffinities fails if the kernel is negative between a point of X and one of the basis.
+func requireAffinities(basis kernel.Prepared, X sample.Sample, poll linalg.Poll) {
+	z := basis.Kernel.Prepare(X)
+	fill := basis.Bind(seq.UpTo(basis.N))
+	parallel.ForSized(z.N, basis.Work(z.N*basis.N), func(i int) {
+		poll(float64(i) / float64(z.N))
+		mem.WithScratch(basis.N, func(row []float64) {
+			fill(row, basis.N, z, []int{i}, 0, basis.N)
+			j := floats.MinIdx(row)
+			if row[j] < 0 {
+				failNegative(basis.Kernel.Name(), row[j], fmt.Sprintf("row %d and training row %d", i, j))
+			}
+		})
+	})
 }
 
 // Predict returns the cluster whose centre is nearest to each point in the embedding.
