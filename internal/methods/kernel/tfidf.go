@@ -96,8 +96,8 @@ func (t tfidf) formula() formula.Formula {
 
 func (t tfidf) mapPoints(X sample.Sample) sample.Sample {
 	if t.vocabulary == nil {
-		fail.Now("%s has no vocabulary until a learner's Fit learns one; outside a learner, use %s.Fit(texts).Kernel(%s)",
-			t.name(), t.vectorizer.Name(), t.k.name)
+		fail.Now("%s has no vocabulary until a learner's Fit learns one; "+
+			"outside a learner, use %s.Fit(texts).Kernel(%s)", t.name(), t.vectorizer.Name(), t.k.name)
 	}
 	return sample.Of(t.vocabulary.Vectors(X.List.([]string)))
 }
