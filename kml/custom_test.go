@@ -77,6 +77,17 @@ func TestAnOwnLearnerAndMetricScoreAsAPlainLoop(t *testing.T) {
 	}
 }
 
+func TestABuiltInModelCanBeAnOwnOne(t *testing.T) {
+	X, y := twoClasses(30)
+	klr := kml.KLR(kml.RBF(2)).Tol(1e-10)
+	own := kml.NewLearner("mine", func(X []vec, y []int, _ kml.Fitting) (*kml.KLRModel[vec], error) {
+		return klr.Fit(X, y), nil
+	})
+	got, want := kml.CrossValidate(own).Run(X, y), kml.CrossValidate(klr).Run(X, y)
+	near(t, "the probabilities", flat(got.Proba()), flat(want.Proba()), 1e-9)
+	near(t, "the scores", flat(got.ClassScores()), flat(want.ClassScores()), 1e-9)
+}
+
 func TestAnOwnMetricSaysWhichWayIsBetter(t *testing.T) {
 	X, targets := numbered(10)
 	first := func(h kml.HeldOut[float64]) float64 { return h.Predicted[0] }

@@ -20,9 +20,33 @@ func NewLearner[T, Y any, M interface{ Predict(X []T) []Y }](
 ) CustomLearner[T, Y] {
 	own := selection.Own{Named: selection.Named{Name: name}}
 	if fit != nil {
-		own.Fit = func(X, y any, f selection.Fitting) (any, error) { return fit(X.([]T), y.([]Y), fittingOf(f)) }
+		own.Fit = func(X, y any, f selection.Fitting) (selection.OwnModel, error) {
+			model, err := fit(X.([]T), y.([]Y), fittingOf(f))
+			own := classifierMethods[T](model)
+			own.Predict = func(X any) any { return model.Predict(X.([]T)) }
+			return own, err
+		}
 	}
 	return CustomLearner[T, Y]{learner: selection.Learner{Other: own}}
+}
+
+// classifierMethods finds a model's optional methods. Reflection would do it in plain code, but looking
+// methods up that way makes the linker keep every method of every type.
+func classifierMethods[T any](model any) selection.OwnModel {
+	own := selection.OwnModel{Value: model}
+	decider, decides := model.(interface{ Decision([]T) Vec })
+	if decides {
+		own.Decision = func(X any) any { return decider.Decision(X.([]T)) }
+	}
+	scorer, scores := model.(interface{ Scores([]T) []Vec })
+	if scores {
+		own.Scores = func(X any) any { return scorer.Scores(X.([]T)) }
+	}
+	prober, hasProba := model.(interface{ Proba([]T) []Vec })
+	if hasProba {
+		own.Proba = func(X any) any { return prober.Proba(X.([]T)) }
+	}
+	return own
 }
 
 // Fitting is what the function of a [NewLearner] or a [NewStep] is told, beside the training points.

@@ -2,6 +2,7 @@ package kml
 
 import (
 	"maps"
+	"reflect"
 
 	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
@@ -41,7 +42,15 @@ func learnerOf[T, Y any](l Learner[T, Y]) selection.Learner {
 	}
 	var x T
 	var y Y
-	return selection.From(l.plan(x, y))
+	return learnerFrom(l, l.plan(x, y))
+}
+
+// learnerFrom takes a public learner and its plan.
+func learnerFrom(public any, plan learn.Learner) selection.Learner {
+	l := selection.From(plan)
+	_, hasOption := reflect.TypeOf(public).MethodByName("Balanced")
+	l.CanBalance = l.CanBalance || hasOption
+	return l
 }
 
 func learnersOf[T, Y any](list []Learner[T, Y]) (learners []selection.Learner) {

@@ -108,11 +108,22 @@ func TestNestedCrossValidationIsASearchInEachFold(t *testing.T) {
 	}
 }
 
+func TestBalancedCanBeVaried(t *testing.T) {
+	X, y := twoClasses(45)
+	klr := kml.KLR(kml.RBF(2))
+	loss := func(l kml.KLRLearner[vec]) float64 {
+		return kml.CrossValidate(l).Metric(kml.ByLogLoss).Run(X, y).Mean()
+	}
+	g := kml.Search(kml.Pipe(kml.ImputeMean(), klr)).Vary("Balanced", 0, 1).Metric(kml.ByLogLoss).Fit(X, y).Grid()
+	near(t, "the scores", flat(g.Mean), vec{loss(klr), loss(klr.Balanced())}, 1e-9)
+	says(t, kml.Search(kml.KFD(kml.Linear())).Vary("Balanced", 1).Fit(X, y).Err(), "give one of Lambda")
+}
+
 func TestSenselessSearchesAreErrors(t *testing.T) {
 	X, y := twoClasses(20)
 	s := kml.Search(kml.SVM(kml.RBF(1)))
 	for want, bad := range map[string]kml.Learner[vec, int]{
-		"give one of C, HardMargin, Tol, MaxIterations, CacheSize, Calibrated, Seed, sigma": s.Vary("gamma", 1),
+		"give one of C, HardMargin, Tol, MaxIterations, CacheSize, Calibrated, Seed, Balanced, sigma": s.Vary("gamma", 1),
 		"no values for C":         s.Vary("C"),
 		"C is varied twice":       s.Vary("C", 1).Regularizers(2),
 		"add Random(n)":           s.Uniform("C", 1, 2),

@@ -20,6 +20,8 @@ type Learner struct {
 	Steps []Step
 	Other Other // nil for a built-in learner; otherwise it takes the Method's place
 	Err   error // from an option that could not be set
+
+	CanBalance bool // the built-in learner has the option Balanced, which is not in its Method
 }
 
 // Other is a learner that is not built in: an Own or a Search.

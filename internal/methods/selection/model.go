@@ -19,7 +19,7 @@ type Model struct {
 
 	transforms []transform
 	core       *learn.Model // nil if the model is a user's own
-	own        ownModel
+	own        OwnModel
 }
 
 func modelOf(core *learn.Model) *Model {
@@ -85,14 +85,14 @@ func probaIfAny(proba func() []sample.Vec) (rows []sample.Vec) {
 
 func (m *Model) ownAnswers(X sample.Sample, want Want) Answers {
 	a := Answers{Classes: m.Classes, IsOwn: true}
-	predicted := m.own.call("Predict", X)
+	predicted := m.own.call("Predict", m.own.Predict, X)
 	a.Labels, _ = predicted.([]int)
 	a.Targets, _ = predicted.([]float64)
 	if m.Classes == nil || want == (Want{}) {
 		return a
 	}
-	a.Proba = probaIfAny(func() []sample.Vec { return m.own.table("Proba", X, m.Classes) })
-	a.Scores = m.own.table("Scores", X, m.Classes)
+	a.Proba = probaIfAny(func() []sample.Vec { return m.own.table("Proba", m.own.Proba, X, m.Classes) })
+	a.Scores = m.own.table("Scores", m.own.Scores, X, m.Classes)
 	if a.Scores == nil {
 		a.Scores = a.Proba
 	}
@@ -101,7 +101,7 @@ func (m *Model) ownAnswers(X sample.Sample, want Want) Answers {
 	}
 
 	// With two classes, the scores and the decision can stand in for each other.
-	a.Decision, _ = m.own.call("Decision", X).([]float64)
+	a.Decision, _ = m.own.call("Decision", m.own.Decision, X).([]float64)
 	if a.Decision == nil {
 		for _, row := range a.Scores {
 			a.Decision = append(a.Decision, row[1]-row[0])

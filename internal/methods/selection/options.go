@@ -49,6 +49,10 @@ func (l Learner) options() (all []option) {
 		return all
 	}
 	all = append(all, methodOptions(l.Method)...)
+	if l.CanBalance {
+		set := func(l *Learner, value float64) { l.Weights.Balanced = value != 0 }
+		all = append(all, option{name: "Balanced", kind: reflect.Bool, set: set})
+	}
 	for _, p := range l.Kernel.Params() {
 		set := func(l *Learner, value float64) { l.Kernel = l.Kernel.With(p.Name, value) }
 		all = append(all, option{name: p.Name, kind: reflect.Float64, ofKernel: true, set: set})
@@ -92,11 +96,13 @@ func (o option) apply(l *Learner, value float64) {
 // methodOptions lists the numbers and switches in a method's struct, and in the structs within it.
 // An inner struct with the fields Use and Count, such as Landmarks, is one option: its Count.
 func methodOptions(method learn.Method) (all []option) {
-	// The regulariser is the field that WithRegularizer writes to.
-	const marker = 0.123456789
+	// The regulariser is the field that WithRegularizer writes to. A method may refuse that, given its other
+	// options. The field is then known by its present value, and setting it gives the method's reason.
+	marker := math.NaN()
 	regularized, isRegularized := method.(learn.Regularized)
 	if isRegularized {
-		method = regularized.WithRegularizer(marker)
+		_ = fail.Try(func() { method = regularized.WithRegularizer(0.123456789) })
+		marker = method.(learn.Regularized).Regularizer().Value
 	}
 	var walk func(v reflect.Value, path []int)
 	walk = func(v reflect.Value, path []int) {
@@ -113,9 +119,10 @@ func methodOptions(method learn.Method) (all []option) {
 				o.kind = reflect.Bool
 			case value.CanFloat():
 				o.kind = reflect.Float64
-				o.isRegularizer = isRegularized && value.Float() == marker
+				o.isRegularizer = value.Float() == marker
 			}
 			if o.isRegularizer {
+				marker = math.NaN() // no later field is
 				o.set = setRegularizer
 			}
 			isKnown := slices.ContainsFunc(all, func(other option) bool { return other.name == o.name })

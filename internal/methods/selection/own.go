@@ -74,8 +74,8 @@ func (n Named) failIf(err error) {
 // Own is a user's learner.
 type Own struct {
 	Named
-	// Fit takes a []T and a []Y. Its model has Predict([]T) []Y, and may have the methods that ownModel lists.
-	Fit func(X, y any, f Fitting) (model any, err error)
+	// Fit takes a []T and a []Y.
+	Fit func(X, y any, f Fitting) (OwnModel, error)
 }
 
 func (o Own) check() { require.Function("NewLearner", o.Fit == nil) }
@@ -84,16 +84,17 @@ func (o Own) train(setup learn.Setup, X sample.Sample, y any, poll linalg.Poll) 
 	poll(0)
 	fitted, err := o.Fit(X.Clone().List, sample.Of(y).Clone().List, o.fitting(setup, y))
 	o.failIf(err)
-	value := reflect.ValueOf(fitted)
-	if fitted == nil || value.Kind() == reflect.Pointer && value.IsNil() {
+	value := reflect.ValueOf(fitted.Value)
+	if fitted.Value == nil || value.Kind() == reflect.Pointer && value.IsNil() {
 		fail.Now("%s returned neither a model nor an error; return one of them", o.Name)
 	}
-	carrier, hasErr := fitted.(interface{ Err() error })
+	carrier, hasErr := fitted.Value.(interface{ Err() error })
 	if hasErr {
 		o.failIf(carrier.Err())
 	}
 	poll(1)
-	m := &Model{Name: o.name(), own: ownModel{learner: o.Name, value: value}}
+	fitted.learner = o.Name
+	m := &Model{Name: o.name(), own: fitted}
 	labels, isLabels := y.([]int)
 	if isLabels {
 		counted := seq.Where(len(labels), func(i int) bool {
@@ -104,35 +105,31 @@ func (o Own) train(setup learn.Setup, X sample.Sample, y any, poll linalg.Poll) 
 	return m
 }
 
-// ownModel is a user's model. Beside Predict it may have Decision, Scores and Proba, as built-in ones do.
-type ownModel struct {
+// OwnModel is a user's model, and its methods, each from a []T to a slice. Those that it lacks are nil.
+type OwnModel struct {
+	Value                            any
+	Predict, Decision, Scores, Proba func(X any) any
+
 	learner string
-	value   reflect.Value
 }
 
-// call returns the answer of the model's method for X, or nil if it has no method of that name and
-// shape. The answer is a copy, since the model may write to it again.
-func (m ownModel) call(name string, X sample.Sample) any {
-	method := m.value.MethodByName(name)
-	if !method.IsValid() {
+// call returns the answer of one of the model's methods for X, or nil if the method is nil.
+// The answer is a copy, since the model may write to it again.
+func (m OwnModel) call(name string, method func(X any) any, X sample.Sample) any {
+	if method == nil {
 		return nil
 	}
-	shape := method.Type()
-	takesPoints := shape.NumIn() == 1 && shape.In(0) == reflect.TypeOf(X.List)
-	if !takesPoints || shape.NumOut() != 1 || shape.Out(0).Kind() != reflect.Slice {
-		return nil
-	}
-	answer := method.Call([]reflect.Value{reflect.ValueOf(X.Clone().List)})[0]
+	answer := sample.Of(method(X.Clone().List))
 	if answer.Len() != X.Len() {
 		fail.Now("%s: %s returned %s for %s; return one for each point",
 			m.learner, name, words.Count(answer.Len(), "value"), words.Count(X.Len(), "point"))
 	}
-	return sample.Of(answer.Interface()).Clone().List
+	return answer.Clone().List
 }
 
 // table is call for a method that returns a column for each class.
-func (m ownModel) table(name string, X sample.Sample, classes []int) []sample.Vec {
-	rows, _ := m.call(name, X).([]sample.Vec)
+func (m OwnModel) table(name string, method func(X any) any, X sample.Sample, classes []int) []sample.Vec {
+	rows, _ := m.call(name, method, X).([]sample.Vec)
 	for _, row := range rows {
 		if len(row) != len(classes) {
 			fail.Now("%s: %s returned a row of %s; give one for each of the training labels %v",
