@@ -15,7 +15,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/kernelbook/kernelbook/internal/methods/fitstore"
+	"github.com/kernelbook/kernelbook/internal/tooling/memo"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -179,17 +179,12 @@ func TestFaultsOfOwnPartsAreNamed(t *testing.T) {
 	}
 }
 
-// keepAll is a fit cache that keeps everything.
-type keepAll map[string][]byte
-
-func (s keepAll) Get(key []byte) []byte { return s[string(key)] }
-
-func (s keepAll) Put(key []byte, _ time.Duration, encode func() []byte) { s[string(key)] = encode() }
-
 func TestOnlyWhatHoldsNoFunctionIsCached(t *testing.T) {
-	store := keepAll{}
-	fitstore.Install(func() fitstore.Store { return store })
-	defer fitstore.Install(func() fitstore.Store { return nil })
+	dir := t.TempDir()
+	t.Setenv("GONB_TMP_DIR", dir)
+	defer func(slow time.Duration) { memo.Slow = slow }(memo.Slow)
+	memo.Slow = 0
+	stored := func() int { return len(kml.Must(filepath.Glob(filepath.Join(dir, "*", "*")))) }
 	X, y := twoClasses(20)
 	klr := kml.KLR(kml.RBF(1))
 	pipe := kml.Pipe(kml.ImputeMean(), klr)
@@ -199,7 +194,7 @@ func TestOnlyWhatHoldsNoFunctionIsCached(t *testing.T) {
 	kml.CrossValidate(kml.Search(klr).Score("one", one)).Run(X, y).Mean()
 	kml.CrossValidate(klr).Compare(X, y, pipe).Summary()
 	kml.Search(pipe).Fit(X, y).Score()
-	equal(t, "the entries", []int{len(store)}, []int{0})
+	equal(t, "the entries", []int{stored()}, []int{0})
 
 	nested := kml.CrossValidate(kml.Search(klr).Vary("sigma", 1, 2))
 	fresh, cached := nested.Run(X, y), nested.Run(X, y)
@@ -207,7 +202,7 @@ func TestOnlyWhatHoldsNoFunctionIsCached(t *testing.T) {
 	nested.Seed(1).Run(X, y).Mean()
 	nested.Positive(3).Run(X, y).Mean()
 	kml.CrossValidate(kml.Search(klr).Vary("sigma", 1, 3)).Run(X, y).Mean()
-	equal(t, "the entries of different runs", []int{len(store)}, []int{4})
+	equal(t, "the entries of different runs", []int{stored()}, []int{4})
 }
 
 func TestEveryEvaluationReportsProgressAndStops(t *testing.T) {
