@@ -303,3 +303,16 @@ func (s *Sym) Root(share float64, poll Poll) Pivoted {
 	floor := max(0, share*floats.Max(diagonal))
 	return PivotedCholesky(diagonal, fetch, s.N, floor, poll)
 }
+
+// Inverse returns (LLᵀ)⁻¹. It is the outer product of L⁻ᵀ, a band of columns at a time,
+// leaving out the rows that are 0 there.
+func (s *Sym) Inverse(poll Poll) *Sym {
+	const width = 4 * Stripe
+	R := s.InverseRoot(within(poll, 0, 0.5))
+	inverse := NewSym(s.N)
+	for j := 0; j < s.N; j += width {
+		end := min(j+width, s.N)
+		inverse.leading(end).AddOuter(1, View(R, 0, j, end, end-j), within(poll, 0.5, 0.5))
+	}
+	return inverse
+}

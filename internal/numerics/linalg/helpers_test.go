@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -135,6 +136,22 @@ func TestTopEigenAcrossRestarts(t *testing.T) {
 		axis[n-1-r] = math.Copysign(1, Row(vectors, r)[n-1-r])
 		if !floats.EqualApprox(Row(vectors, r), axis, 1e-7) {
 			t.Errorf("eigenvector %d is not axis %d", r, n-1-r)
+		}
+	}
+}
+
+func TestInverse(t *testing.T) {
+	const n = 4*Stripe + 37 // more than one band
+	s, dense := positive(n)
+	var want mat.Dense
+	err := errors.Join(want.Inverse(dense), Cholesky(s, nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	inverse := s.Inverse(nil)
+	for i := range n {
+		if !floats.EqualApprox(inverse.Row(i)[:i+1], want.RawRowView(i)[:i+1], 1e-10) {
+			t.Fatalf("row %d differs from gonum's", i)
 		}
 	}
 }
