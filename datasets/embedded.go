@@ -28,6 +28,8 @@ var (
 	promotersCSV string
 	//go:embed data/mcycle.csv
 	mcycleCSV string
+	//go:embed data/co2.csv
+	co2CSV string
 )
 
 // Iris returns 150 flowers of three species, with the length and width of sepal
@@ -108,6 +110,21 @@ func Promoters() Set[string, int] {
 func Mcycle() Set[[]float64, float64] {
 	credit := "Data: B. W. Silverman (1985), from the R package MASS."
 	return builtIn[[]float64, float64]("Motorcycle crash", mcycleCSV, credit)
+}
+
+// MaunaLoa returns a regression set: the carbon dioxide in the air at Mauna Loa, in parts per
+// million, for 521 months from March 1958 to December 2001. Its one feature is the time,
+// year + month/12, where January is month 1. Five months are missing.
+//
+// Data: C. D. Keeling and T. P. Whorf, Mauna Loa Observatory; public domain.
+func MaunaLoa() Set[[]float64, float64] {
+	credit := "Data: C. D. Keeling and T. P. Whorf, Mauna Loa Observatory; public domain."
+	s := builtIn[[]float64, float64]("Mauna Loa CO₂", co2CSV, credit)
+	s.Features = []string{"year"}
+	for i, date := range s.X {
+		s.X[i] = []float64{date[0] + date[1]/12}
+	}
+	return s
 }
 
 // uciCredit returns the credit for a set from the UCI Machine Learning Repository.
