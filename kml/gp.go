@@ -2,21 +2,15 @@ package kml
 
 import (
 	"context"
-	"reflect"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
-	"github.com/kernelbook/kernelbook/internal/methods/sample"
-	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
-	"github.com/kernelbook/kernelbook/internal/numerics/num"
 )
 
 // GP returns Gaussian process regression: the targets are f(x) plus Gaussian
 // noise, and f has the prior mean 0 and the covariance k. By default the noise's
 // variance is 0.01. It is scikit-learn's GaussianProcessRegressor.
 func GP[T any](k Kernel[T]) GPLearner[T] {
-	options := learn.GP{Noise: 0.01}
+	options := learn.GP{Noise: 0.01, Tuning: learn.DefaultTuning}
 	return GPLearner[T]{setup: setupFor(k.anyKernel), options: options}
 }
 
@@ -34,9 +28,26 @@ func (l GPLearner[T]) Name() string { return l.setup.With(l.options).Name() }
 // String returns the learner's name.
 func (l GPLearner[T]) String() string { return l.Name() }
 
-// Noise sets the variance of the noise, scikit-learn's alpha.
+// Noise sets the variance of the noise, scikit-learn's alpha, and undoes RowNoise.
 func (l GPLearner[T]) Noise(variance float64) GPLearner[T] {
 	l.options.Noise = variance
+	l.options.RowNoise = false
+	l.setup.Weights = learn.Weights{}
+	return l
+}
+
+// RowNoise gives each row's noise a known variance, above 0, in place of Noise. The variances are in
+// the targets' own units, even with ScaleTargets, and Tune leaves them as they are.
+func (l GPLearner[T]) RowNoise(variances []float64) GPLearner[T] {
+	l.options.RowNoise = true
+	l.options.Noise = 0
+	l.setup.Weights = learn.Weights{Rows: cloneVec(variances), AreVariances: true}
+	return l
+}
+
+// FixNoise has Tune leave the noise as it is.
+func (l GPLearner[T]) FixNoise() GPLearner[T] {
+	l.options.FixNoise = true
 	return l
 }
 
@@ -47,13 +58,42 @@ func (l GPLearner[T]) ScaleTargets() GPLearner[T] {
 	return l
 }
 
-// Tune has Fit maximise the marginal likelihood over the noise, an overall factor, and those of
-// the kernel's Params that are not fixed, within their limits. The search is local,
-// starting from the given values. The model's Kernel and Noise say what it found.
-// The noise stays above 1e-10 of the targets' mean square, so use ScaleTargets for
-// targets that lie far from 0.
+// Tune has Fit maximise the marginal likelihood over the noise and those of the kernel's Params that
+// are not fixed, within their limits. Each summand of the kernel that has no factor is given one.
+// The model's Kernel, Noise and Learner say what it found, and its Warnings whether it ended on
+// a flat model, on a limit or unconverged. The noise stays above 1e-10 of the targets' mean square,
+// so use ScaleTargets for targets that lie far from 0.
 func (l GPLearner[T]) Tune() GPLearner[T] {
 	l.options.Tune = true
+	return l
+}
+
+// Starts sets the number of searches that Tune runs; it keeps the best. The first starts from the given
+// values, the second from scales that it takes from the data, and the others at random. The default is 2.
+func (l GPLearner[T]) Starts(n int) GPLearner[T] {
+	l.options.Starts = n
+	return l
+}
+
+// MaxIterations bounds the steps of each of Tune's searches. One that reaches the bound still gives
+// a model, with a warning. With 0, the default, it is 1,000.
+func (l GPLearner[T]) MaxIterations(n int) GPLearner[T] {
+	l.options.MaxIterations = n
+	return l
+}
+
+// Landmarks makes it the variational sparse GP of Titsias (2009), whose inducing points are m training
+// rows drawn at random. Time then grows linearly in the rows, and memory as m². It has variances
+// and tuning too, and its LogLikelihood is a lower bound on the exact one.
+func (l GPLearner[T]) Landmarks(m int) GPLearner[T] {
+	l.options.Landmarks.Use = true
+	l.options.Landmarks.Count = m
+	return l
+}
+
+// Seed sets the seed that draws the landmarks and the random starts. The default is 0.
+func (l GPLearner[T]) Seed(seed int64) GPLearner[T] {
+	l.options.Landmarks.Seed = seed
 	return l
 }
 
@@ -82,38 +122,10 @@ func (l GPLearner[T]) Fit(X []T, t []float64) *GPModel[T] {
 	return m
 }
 
-// GPModel is a fitted [GP]. Predict gives the posterior mean.
-type GPModel[T any] struct{ regressor[T] }
-
-func gpResult(m *learn.Model) *learn.GPResult { return m.Result.(*learn.GPResult) }
-
-// Variance returns the posterior variance of f at each point. Add Noise for that
-// of a new observation.
-func (m *GPModel[T]) Variance(X []T) Vec { return gpResult(m.core()).Variance(m.core(), sample.Of(X)) }
-
-// Covariance returns the posterior covariance matrix of f at the points.
-func (m *GPModel[T]) Covariance(X []T) *mat.Dense {
-	return linalg.Dense(gpResult(m.core()).Covariance(m.core(), sample.Of(X)).Dense())
-}
-
-// Sample returns n draws of f from the posterior, each with a value for every point.
-func (m *GPModel[T]) Sample(X []T, n int, seed int64) []Vec {
-	return gpResult(m.core()).Sample(m.core(), sample.Of(X), n, seed)
-}
-
-// Noise returns the variance of the noise, in the targets' units.
-func (m *GPModel[T]) Noise() float64 {
-	result := gpResult(m.core())
-	return result.Noise * num.Square(result.Scale)
-}
-
-// LogLikelihood returns the log marginal likelihood of the training targets,
-// standardised if the learner scaled them.
-func (m *GPModel[T]) LogLikelihood() float64 { return gpResult(m.core()).LogLikelihood }
-
-// UnmarshalBinary reads what MarshalBinary wrote. See [Load].
-func (m *GPModel[T]) UnmarshalBinary(data []byte) error { return m.slot().unmarshal(data) }
-
-func (m *GPModel[T]) slot() slot {
-	return slot{outcome: &m.outcome, point: reflect.TypeFor[T](), like: (*learn.GPResult)(nil)}
+// FitMany is Fit for several targets: row i of targets belongs to X[i]. They are independent, but share
+// the kernel and the noise, and so one factorisation. ScaleTargets scales each on its own.
+func (l GPLearner[T]) FitMany(X []T, targets []Vec) *MultiGPModel[T] {
+	m := &MultiGPModel[T]{}
+	m.outcome = fit(l.setup.With(l.options), X, targets)
+	return m
 }

@@ -57,6 +57,10 @@ func scores[M kml.Classifier[vec]](m M, X []vec) vec { return flat(m.Scores(X)) 
 
 func targets(y []int) vec { return mapped(y, func(c int) float64 { return float64(c) }) }
 
+func twoTargets(y []int) []vec {
+	return mapped(y, func(c int) vec { return vec{float64(c), float64(c * c)} })
+}
+
 type entry struct {
 	name                 string
 	classifies, labelled bool
@@ -90,6 +94,20 @@ var learners = []entry{
 	}},
 	{"gp", false, true, false, func(s setup, X []vec, y []int) result {
 		return wrap(configure(kml.GP(s.k).ScaleTargets(), s).Fit(X, targets(y)), func(m *kml.GPModel[vec], X []vec) vec { return append(m.Predict(X), m.Variance(X)...) })
+	}},
+	{name: "gp-landmarks", labelled: true, random: true, fit: func(s setup, X []vec, y []int) result {
+		return wrap(configure(kml.GP(s.k).Landmarks(12), s).Fit(X, targets(y)), (*kml.GPModel[vec]).Variance)
+	}},
+	{name: "gp-many", labelled: true, fit: func(s setup, X []vec, y []int) result {
+		m := configure(kml.GP(s.k).ScaleTargets(), s).FitMany(X, twoTargets(y))
+		return wrap(m, func(m *kml.MultiGPModel[vec], X []vec) vec { return flat(m.Variance(X)) })
+	}},
+	{name: "ridge-many", labelled: true, fit: func(s setup, X []vec, y []int) result {
+		m := configure(kml.Ridge(s.k), s).FitMany(X, twoTargets(y))
+		return wrap(m, func(m *kml.MultiRidgeModel[vec], X []vec) vec { return flat(m.Predict(X)) })
+	}},
+	{name: "gp-classifier", classifies: true, labelled: true, fit: func(s setup, X []vec, y []int) result {
+		return wrap(configure(kml.GPClassifier(s.k), s).Fit(X, y), scores)
 	}},
 	{"one-class", false, false, false, func(s setup, X []vec, _ []int) result {
 		return wrap(configure(kml.OneClass(s.k).Tol(1e-9), s).Fit(X), (*kml.OneClassModel[vec]).Decision)
@@ -210,5 +228,16 @@ func TestLearnersKeepTheirScaling(t *testing.T) {
 		want := e.fit(s, scaler.Apply(X, X), y).numbers(scaler.Apply(X, probes))
 		s.scaler = scaler
 		equal(t, "Preprocess", e.fit(s, X, y).numbers(probes), want)
+	})
+}
+
+func TestADecisionIsPositiveForTheLargerOfTwoLabels(t *testing.T) {
+	eachLearner(t, func(t *testing.T, e entry, s setup, X []vec, y []int) {
+		if !e.classifies {
+			return
+		}
+		m := e.fit(s, X, mapped(y, func(c int) int { return min(c, 1) })).model
+		decisions := m.(interface{ Decision([]vec) vec }).Decision(X)
+		equal(t, "the labels", m.(kml.Classifier[vec]).Predict(X), above(decisions, 0))
 	})
 }

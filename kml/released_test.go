@@ -34,6 +34,13 @@ var (
 	releasedModelKinds = []string{"GP", "KFD", "KLR", "KMeans", "OneClass", "PCA", "Ridge", "SVM", "SVR"}
 )
 
+// correctedAnswers replaces stored answers that were wrong, by file and question. The summary of a GP
+// with ScaleTargets gave the noise in the targets' units, but the kernel in standardised ones.
+var correctedAnswers = map[string]map[string]string{
+	"gp.kml":       {"Summary: kernel": "0.666667 × RBFGamma(0.333333) + 0.0666667 × Linear() on scaled features"},
+	"gp-tuned.kml": {"Summary: kernel": "2.83084 × LengthScales(RBF(1), 0.971497, 10.9598)"},
+}
+
 // releasedFile is a model file with its stored answers.
 type releasedFile struct {
 	fixture.Description
@@ -55,6 +62,7 @@ func releasedFiles(t testing.TB) []releasedFile {
 	var files []releasedFile
 	for _, name := range slices.Sorted(maps.Keys(records)) {
 		f := releasedFile{name: name, path: filepath.Join(releasedDir, name), stored: records[name]}
+		maps.Copy(f.stored.Exact, correctedAnswers[name])
 		f.data = kml.Must(os.ReadFile(f.path))
 		f.Description = kml.Must(fixture.Describe(f.data))
 		files = append(files, f)

@@ -83,6 +83,14 @@ func (l RidgeLearner[T]) Fit(X []T, t []float64) *RidgeModel[T] {
 	return m
 }
 
+// FitMany trains on the points X with several targets each: row i of targets belongs to X[i].
+// It gives what a Fit for each target would, from one factorisation.
+func (l RidgeLearner[T]) FitMany(X []T, targets []Vec) *MultiRidgeModel[T] {
+	m := &MultiRidgeModel[T]{}
+	m.outcome = fit(l.setup.With(l.options), X, targets)
+	return m
+}
+
 // LeaveOneOut returns each row's prediction by the model of all the other rows,
 // in closed form, for about twice the cost of one fit. A scaling is learnt once,
 // from all the rows. It panics if Fit would fail, and with Landmarks.
@@ -98,4 +106,17 @@ func (m *RidgeModel[T]) UnmarshalBinary(data []byte) error { return m.slot().unm
 
 func (m *RidgeModel[T]) slot() slot {
 	return slot{outcome: &m.outcome, point: reflect.TypeFor[T](), like: (*learn.RidgeResult)(nil)}
+}
+
+// MultiRidgeModel is a [Ridge] that is fitted to several targets.
+type MultiRidgeModel[T any] struct{ model[T] }
+
+// Predict returns a row for each point, with a value for each target.
+func (m *MultiRidgeModel[T]) Predict(X []T) []Vec { return m.core().Outputs(sample.Of(X)) }
+
+// UnmarshalBinary reads what MarshalBinary wrote. See [Load].
+func (m *MultiRidgeModel[T]) UnmarshalBinary(data []byte) error { return m.slot().unmarshal(data) }
+
+func (m *MultiRidgeModel[T]) slot() slot {
+	return slot{outcome: &m.outcome, point: reflect.TypeFor[T](), like: (*learn.MultiRidgeResult)(nil)}
 }

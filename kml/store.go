@@ -96,7 +96,7 @@ func Load[M any](path string, parts ...any) (M, error) {
 
 // LoadClassifier is [Load] for any kind of classifier, whichever the file holds.
 func LoadClassifier[T any](path string, parts ...any) (c Classifier[T], err error) {
-	candidates := []storable{new(SVMModel[T]), new(KLRModel[T]), new(KFDModel[T])}
+	candidates := []storable{new(SVMModel[T]), new(KLRModel[T]), new(KFDModel[T]), new(GPClassifierModel[T])}
 	err = modelfile.ReadFile(path, func(data []byte) {
 		m := decode(data, reflect.TypeFor[T](), parts)
 		for _, candidate := range candidates {

@@ -31,6 +31,11 @@ func TestSavedModelsAreExact(t *testing.T) {
 		}
 		loaded := kml.Must(m.load(path))
 		equal(t, "the loaded model", loaded.numbers(probes), m.numbers(probes))
+		equal(t, "the summary", []string{fmt.Sprint(loaded.model)}, []string{fmt.Sprint(m.model)})
+		if e.classifies {
+			equal(t, "as a classifier", scores(kml.Must(kml.LoadClassifier[vec](path)), probes),
+				scores(m.model.(kml.Classifier[vec]), probes))
+		}
 		equal(t, "saved again", kml.Must(loaded.model.MarshalBinary()), kml.Must(os.ReadFile(path)))
 	})
 }

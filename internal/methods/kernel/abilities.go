@@ -32,6 +32,19 @@ func (k *Kernel) Profile() func(row []float64) {
 	return def.profile
 }
 
+// differentiable is a kernel with analytic derivatives, which make tuning faster and more accurate
+// than differences do. See gradient.go.
+type differentiable interface {
+	// backward adds Σ Wᵢⱼ·∂k(xᵢ, zⱼ) over the tile: by its own numbers to g.own, by its parts' through
+	// g.parts, and by the features to any t.stretch.
+	backward(t tile, g *gradient)
+}
+
+// pointMapper is a kernel that is its one part on other points.
+type pointMapper interface {
+	mapPoints(X sample.Sample) sample.Sample
+}
+
 // spectral is a kernel of the form E cos⟨ω, x − z⟩ (Bochner's theorem). It has random
 // Fourier features.
 type spectral interface {
@@ -61,8 +74,8 @@ func drawGamma(shape float64, random *rand.Rand) float64 {
 	return distuv.Gamma{Alpha: shape, Beta: shape, Src: random}.Rand()
 }
 
-// measured is a kernel whose classifiers have a known VC dimension.
-type measured interface {
+// hasVCDimension is a kernel whose classifiers have a known VC dimension.
+type hasVCDimension interface {
 	// vcDimension returns that of the classifiers on ℝⁿ, or nil if it is infinite.
 	vcDimension(n int) *big.Int
 }
@@ -70,7 +83,7 @@ type measured interface {
 // VCDimension returns the VC dimension of the classifiers sign(Σ αᵢk(xᵢ, ·) + b) on ℝⁿ,
 // or nil if it is infinite. It fails if it is not known.
 func (k *Kernel) VCDimension(n int) *big.Int {
-	def, ok := k.def.(measured)
+	def, ok := k.def.(hasVCDimension)
 	if !ok {
 		fail.Now("the VC dimension of %s is not known; try samples with Shatters", k.name)
 	}

@@ -2,12 +2,16 @@ package kernel
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/progress"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
@@ -76,6 +80,27 @@ func (c centerOn) prepare(X sample.Sample) points {
 		shift[i] -= c.squaredNorm() / 2
 	}
 	return &centredPoints{inner: inner.points, shift: shift, noise: c.noise}
+}
+
+// backward sends weights to each of the formula's four terms.
+func (c centerOn) backward(t tile, g *gradient) {
+	t.stretchByDifferences(g.kernel)
+	if g.isIdle {
+		return
+	}
+	m := c.basis.N
+	average := num.Repeat(1/float64(m), m)
+	rowSums := linalg.Mul(t.W, linalg.AsColumn(num.Repeat(1, t.W.Cols)), false).Data
+	columnSums := linalg.Mul(linalg.AsRow(num.Repeat(1, t.W.Rows)), t.W, false).Data
+	againstMean := func(X sample.Sample, weights []float64) {
+		g.parts[0].add(tile{X: X, Z: c.anchor, W: linalg.Mul(linalg.AsColumn(weights), linalg.AsRow(average), false)})
+	}
+	g.parts[0].add(tile{X: t.X, Z: t.Z, W: t.W})
+	againstMean(t.X, num.Scaled(-1, rowSums))
+	againstMean(t.Z, num.Scaled(-1, columnSums))
+	for rows := range slices.Chunk(seq.UpTo(m), tileRows) {
+		againstMean(c.anchor.Pick(rows), num.Repeat(floats.Sum(rowSums)/float64(m), len(rows)))
+	}
 }
 
 func (centerOn) distributes() {}

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"math"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -23,7 +25,7 @@ func (chiSquared) kind() kind {
 		name:    "chi-squared",
 		build:   func(s Spec) *Kernel { return ChiSquared(s.Numbers[0]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("gamma")},
+		numbers: []number{{name: "gamma", max: math.Inf(1), unit: -1}},
 		psd:     true,
 	}
 }
@@ -38,15 +40,28 @@ func (k chiSquared) formula() formula.Formula {
 }
 
 func (k chiSquared) prepare(X sample.Sample) points {
-	return mapped(histograms("ChiSquared", X, chiSquaredDistance), decay(k.γ))
+	return mapped(chiSquaredDistances(X), decay(k.γ))
 }
 
-func chiSquaredDistance(x, z sample.Vec) (sum float64) {
-	for i, v := range x {
-		d := v - z[i]
-		if d != 0 { // two empty bins would give 0/0
-			sum += d * (d / (v + z[i]))
+func chiSquaredDistances(X sample.Sample) points {
+	return histograms("ChiSquared", X, func(x, z sample.Vec) (sum float64) {
+		for i, v := range x {
+			sum += chiSquaredTerm(v, z[i])
 		}
+		return sum
+	})
+}
+
+func chiSquaredTerm(x, z float64) float64 {
+	d := x - z
+	if d == 0 { // two empty bins would give 0/0
+		return 0
 	}
-	return sum
+	return d * (d / (x + z))
+}
+
+func (k chiSquared) backward(t tile, g *gradient) {
+	t = t.times(t.values(g.kernel))
+	g.own[0] -= t.sum(t.fill(chiSquaredDistances))
+	t.stretchTerms(-k.γ, chiSquaredTerm)
 }

@@ -49,3 +49,8 @@ func (c compose) splitLinear(*Kernel) Split { return c.k.SplitLinear().through(c
 func (compose) distributes() {}
 
 func (compose) partTypes(s Spec, _ reflect.Type) []reflect.Type { return []reflect.Type{s.Function.To} }
+
+func (c compose) backward(t tile, g *gradient) {
+	g.parts[0].add(t.through(c.mapPoints))
+	t.stretchByDifferences(g.kernel)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // constant is c, on points of any type.
@@ -24,7 +25,7 @@ func (constant) kind() kind {
 	return kind{
 		name:    "constant",
 		build:   func(s Spec) *Kernel { return Constant(s.Numbers[0]) },
-		numbers: []number{positive("constant")},
+		numbers: []number{tunable("constant")},
 		psd:     true,
 		bounded: true,
 		sparse:  true,
@@ -39,6 +40,8 @@ func (k constant) prepare(X sample.Sample) points {
 	X.CheckIfDense()
 	return constantPoints(k.c)
 }
+
+func (constant) backward(t tile, g *gradient) { g.own[0] += simd.Sum(t.W.Data) }
 
 func (k constant) splitLinear(*Kernel) Split { return Split{Constant: k.c} }
 

@@ -34,3 +34,5 @@ func (e exp) formula() formula.Formula {
 func (e exp) prepare(X sample.Sample) points {
 	return mapped(e.k.def.prepare(X), func(row []float64) { simd.Exp(row, row, 1) })
 }
+
+func (exp) backward(t tile, g *gradient) { g.parts[0].add(t.times(t.values(g.kernel))) }

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"math"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
@@ -37,3 +39,5 @@ func (intersection) prepare(X sample.Sample) points {
 		return sum
 	})
 }
+
+func (intersection) backward(t tile, _ *gradient) { t.stretchTerms(1, math.Min) }

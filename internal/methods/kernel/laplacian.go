@@ -28,7 +28,7 @@ func (laplacian) kind() kind {
 		name:    "laplacian",
 		build:   func(s Spec) *Kernel { return Laplacian(s.Numbers[0]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("sigma")},
+		numbers: []number{widthParam("sigma")},
 		psd:     true,
 		bounded: true,
 	}
@@ -42,9 +42,18 @@ func (k laplacian) formula() formula.Formula {
 		"exp(−‖$x − $z‖₁ / %[1]v)", `\exp\left(-\frac{\lVert $x - $z\rVert_1}{%[1]v}\right)`, k.σ)
 }
 
-func (k laplacian) prepare(X sample.Sample) points {
-	manhattan := func(x, z sample.Vec) float64 { return floats.Distance(x, z, 1) }
-	return mapped(eachPair(X, manhattan), decay(1/k.σ))
+func (k laplacian) prepare(X sample.Sample) points { return mapped(manhattan(X), decay(1/k.σ)) }
+
+func manhattan(X sample.Sample) points {
+	return eachPair(X, func(x, z sample.Vec) float64 { return floats.Distance(x, z, 1) })
+}
+
+// The methods below are optional: see abilities.go.
+
+func (k laplacian) backward(t tile, g *gradient) {
+	t = t.times(t.values(g.kernel))
+	g.own[0] += t.sum(t.fill(manhattan)) / (k.σ * k.σ)
+	t.stretchTerms(-1/k.σ, func(x, z float64) float64 { return math.Abs(x - z) })
 }
 
 // drawFrequency draws each coordinate from a Cauchy distribution.

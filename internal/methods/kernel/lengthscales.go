@@ -1,6 +1,10 @@
 package kernel
 
 import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -29,7 +33,7 @@ func (lengthScales) kind() kind {
 		name:    "length-scales",
 		build:   func(s Spec) *Kernel { return LengthScales(s.Parts[0], s.Numbers) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("length")},
+		numbers: []number{tunable("length")},
 		isList:  true,
 		parts:   1,
 		psd:     true,
@@ -60,3 +64,18 @@ func (l lengthScales) prepare(X sample.Sample) points { return l.k.def.prepare(l
 func (l lengthScales) splitLinear(*Kernel) Split { return l.k.SplitLinear().through(l.mapPoints) }
 
 func (lengthScales) distributes() {}
+
+// backward uses that a longer length scale shrinks its feature.
+func (l lengthScales) backward(t tile, g *gradient) {
+	inner := t.through(l.mapPoints)
+	if t.stretch != nil || slices.Contains(g.wanted, true) {
+		inner.stretch = make([]float64, len(l.ℓ))
+	}
+	g.parts[0].add(inner)
+	for d, stretch := range inner.stretch {
+		g.own[d] -= stretch / l.ℓ[d]
+	}
+	if t.stretch != nil {
+		floats.Add(t.stretch, inner.stretch)
+	}
+}

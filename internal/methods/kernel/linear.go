@@ -39,3 +39,5 @@ func (linear) splitLinear(*Kernel) Split { return plainDots(0) }
 func (linear) vcDimension(n int) *big.Int { return new(big.Int).SetUint64(uint64(n) + 1) }
 
 func (linear) libsvmForm([]LIBSVMForm) (LIBSVMForm, bool) { return polynomialForm(1, 1, 0), true }
+
+func (linear) backward(t tile, _ *gradient) { t.stretchDots() }

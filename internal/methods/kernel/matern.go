@@ -4,14 +4,18 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
@@ -43,7 +47,7 @@ func (matern) kind() kind {
 		name:    "matern",
 		build:   func(s Spec) *Kernel { return Matern(s.Numbers[0], s.Numbers[1]) },
 		accepts: sample.IsDense,
-		numbers: []number{{name: "nu", min: leastNu, max: mostNu, fixed: true}, positive("length")},
+		numbers: []number{{name: "nu", min: leastNu, max: mostNu, fixed: true}, widthParam("length")},
 		psd:     true,
 		bounded: true,
 		sparse:  true,
@@ -105,6 +109,37 @@ func (k matern) profile(row []float64) {
 	})
 }
 
+// slope replaces each squared distance by the kernel's derivative by it. At 0, where that may be
+// infinite and is only ever multiplied by 0, it leaves 0.
+func (k matern) slope(row []float64) {
+	if k.mixture != nil {
+		k.mixture.slope(row)
+		return
+	}
+	rate := k.rate()
+	for i, d := range row {
+		s := math.Sqrt(min(rate*d, 1e9))
+		switch {
+		case d == 0:
+		case k.ν == 0.5:
+			row[i] = -rate / (2 * s) * math.Exp(-s)
+		case k.ν == 1.5:
+			row[i] = -rate / 2 * math.Exp(-s)
+		default:
+			row[i] = -rate / 6 * (1 + s) * math.Exp(-s)
+		}
+	}
+}
+
+func (k matern) backward(t tile, g *gradient) {
+	g.own[1] -= 2 / k.ℓ * t.throughDistances(k.slope)
+	if g.wanted[0] {
+		row := t.fill(squaredDistances)
+		newGaussianMixture(k.ν, k.rate()).byNu(row)
+		g.own[0] += t.sum(row)
+	}
+}
+
 // drawFrequency draws from Student's t distribution with 2ν degrees of freedom.
 func (k matern) drawFrequency(ω []float64, random *rand.Rand) {
 	drawNormal(ω, 1/(k.ℓ*math.Sqrt(drawGamma(k.ν, random))), random)
@@ -118,6 +153,7 @@ type gaussianMixture struct {
 	weights []float64
 	rates   []float64 // of each Gaussian, over the squared distance
 	total   float64   // of the weights
+	scores  []float64 // the derivative of each weight's logarithm by ν, on which the rates do not depend
 }
 
 func newGaussianMixture(ν, rate float64) *gaussianMixture {
@@ -129,22 +165,40 @@ func newGaussianMixture(ν, rate float64) *gaussianMixture {
 			m.weights = append(m.weights, w)
 			m.rates = append(m.rates, min(rate/(4*ν)*math.Exp(-t), math.MaxFloat64))
 			m.total += w
+			m.scores = append(m.scores, t-math.Expm1(t))
 		}
 	}
 	return m
 }
 
-func (m *gaussianMixture) profile(row []float64) {
+func (m *gaussianMixture) profile(row []float64) { m.combine(row, m.weights) }
+
+// combine replaces each squared distance by the sum of the Gaussians there, each times a
+// coefficient, over the total of the weights.
+func (m *gaussianMixture) combine(row, coefficients []float64) {
 	mem.WithScratch(2*len(row), func(scratch []float64) {
 		distances, gaussian := scratch[:len(row)], scratch[len(row):]
 		copy(distances, row)
 		clear(row)
-		for k, w := range m.weights {
+		for k, c := range coefficients {
 			simd.Exp(gaussian, distances, -m.rates[k])
-			floats.AddScaled(row, w, gaussian)
+			floats.AddScaled(row, c, gaussian)
 		}
 		for i := range row {
 			row[i] /= m.total
 		}
 	})
+}
+
+func (m *gaussianMixture) slope(row []float64) {
+	atZero := seq.Where(len(row), func(i int) bool { return row[i] == 0 })
+	m.combine(row, num.Scaled(-1, num.Products(m.weights, m.rates)))
+	num.Scatter(row, atZero, make([]float64, len(atZero)))
+}
+
+// byNu replaces each squared distance by the kernel's derivative by ν.
+func (m *gaussianMixture) byNu(row []float64) {
+	centred := slices.Clone(m.scores)
+	floats.AddConst(-stat.Mean(m.scores, m.weights), centred)
+	m.combine(row, num.Products(m.weights, centred))
 }

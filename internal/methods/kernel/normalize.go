@@ -7,6 +7,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/libsvm"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
@@ -41,6 +42,29 @@ func (n normalize) formula() formula.Formula {
 func (n normalize) prepare(X sample.Sample) points {
 	inner := n.k.Prepare(X)
 	return &normalizedPoints{inner: inner.points, norms: Norms(inner.Diagonal(), 0)}
+}
+
+// backward sends weights to k(x, z), and to the k(x, x) and k(z, z) that divide it.
+func (n normalize) backward(t tile, g *gradient) {
+	rowNorms := Norms(n.k.Prepare(t.X).Diagonal(), 0)
+	columnNorms := Norms(n.k.Prepare(t.Z).Diagonal(), 0)
+	values := t.values(n.k)
+	inner := t
+	inner.W = linalg.NewMatrix(t.W.Rows, t.W.Cols)
+	ofRows := make([]float64, t.W.Rows)
+	ofColumns := make([]float64, t.W.Cols)
+	for i, a := range rowNorms {
+		for j, b := range columnNorms {
+			at := i*t.W.Cols + j
+			inner.W.Data[at] = t.W.Data[at] / (a * b)
+			half := inner.W.Data[at] * values[at] / 2
+			ofRows[i] -= half / (a * a)
+			ofColumns[j] -= half / (b * b)
+		}
+	}
+	g.parts[0].add(inner)
+	g.parts[0].addDiagonal(t.X, ofRows, t.stretch)
+	g.parts[0].addDiagonal(t.Z, ofColumns, t.stretch)
 }
 
 // libsvmForm uses that an RBF kernel is 1 on the diagonal, so only its factor goes.

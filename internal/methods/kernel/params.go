@@ -17,10 +17,17 @@ type number struct {
 	min, max float64 // the range in which the kernel is defined
 	fixed    bool    // tuning leaves it alone unless Limit gives it a range
 	leads    bool    // the kernel's name shows it before the parts
+	unit     float64 // 1 for a width, −2 for its inverse square; tuning then also starts from the data's scale
 }
 
-// positive returns a parameter that is not negative, and that tuning may change.
-func positive(name string) number { return number{name: name, max: math.Inf(1)} }
+// meaning returns that of number i of a kernel of this kind.
+func (k kind) meaning(i int) number { return k.numbers[min(i, len(k.numbers)-1)] }
+
+// widthParam returns a positive parameter that is a distance between points.
+func widthParam(name string) number { return number{name: name, max: math.Inf(1), unit: 1} }
+
+// tunable returns a parameter that is not negative, and that tuning may change.
+func tunable(name string) number { return number{name: name, max: math.Inf(1)} }
 
 // Constraint is what Fix and Limit have said about one of a kernel's own numbers.
 type Constraint struct {
@@ -85,7 +92,7 @@ func (k *Kernel) ownParams() []Param {
 	}
 	var params []Param
 	for i, value := range k.spec.Numbers {
-		meaning := traits.numbers[min(i, len(traits.numbers)-1)]
+		meaning := traits.meaning(i)
 		if meaning.name == "" {
 			continue
 		}
@@ -232,15 +239,14 @@ func (k *Kernel) Fix(names ...string) *Kernel {
 // Limit returns the kernel with a parameter that must stay from least to most.
 func (k *Kernel) Limit(name string, least, most float64) *Kernel {
 	place, p := k.find(name)
-	numbers := p.node.def.kind().numbers
-	meaning := numbers[min(p.number, len(numbers)-1)]
+	meaning := p.node.def.kind().meaning(p.number)
 	if !(meaning.min <= least && least <= most && most <= meaning.max) {
 		fail.Now("the limits of %s are %v and %v; give two numbers from %v to %v, the lower first",
 			name, least, most, meaning.min, meaning.max)
 	}
 	if p.Value < least || p.Value > most {
-		fail.Now("%s is %v, outside the limits %v to %v; first set it between them, by With(%q, …)",
-			name, p.Value, least, most, name)
+		fail.Now("%s is %v, outside the limits %v to %v; first set it between them by With(%q, …), "+
+			"under limits that take in both values", name, p.Value, least, most, name)
 	}
 	return k.editOne(place, func(number int, s *Spec) {
 		c := s.constraint(number)

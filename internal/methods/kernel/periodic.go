@@ -27,7 +27,7 @@ func (periodic) kind() kind {
 		name:    "periodic",
 		build:   func(s Spec) *Kernel { return Periodic(s.Numbers[0], s.Numbers[1]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("period"), positive("length")},
+		numbers: []number{tunable("period"), tunable("length")},
 		psd:     true,
 		bounded: true,
 	}
@@ -44,15 +44,42 @@ func (k periodic) formula() formula.Formula {
 }
 
 // prepare winds each coordinate onto a circle, where the kernel is RBF(ℓ) (MacKay, 1998).
-func (k periodic) prepare(X sample.Sample) points {
+func (k periodic) prepare(X sample.Sample) points { return rbf{σ: k.ℓ}.prepare(k.wind(X)) }
+
+// wind gives each point the sine and the cosine of each coordinate's phase.
+func (k periodic) wind(X sample.Sample) sample.Sample {
 	rows := X.Dense()
-	wound := sample.MapRows(rows, 2*sample.Width(rows), func(dst, x sample.Vec) {
+	return sample.Of(sample.MapRows(rows, 2*sample.Width(rows), func(dst, x sample.Vec) {
 		for j, v := range x {
 			turns := math.Remainder(v, k.period) / k.period
 			dst[2*j], dst[2*j+1] = math.Sincos(2 * math.Pi * turns)
 		}
-	})
-	return rbf{σ: k.ℓ}.prepare(sample.Of(wound))
+	}))
+}
+
+// backward uses that a longer period acts as shorter features do.
+func (k periodic) backward(t tile, g *gradient) {
+	wound := t.through(k.wind)
+	g.own[1] -= 2 / k.ℓ * wound.throughDistances(rbfGamma{γ: rbf{σ: k.ℓ}.gamma()}.slope)
+	if !g.wanted[0] && t.stretch == nil {
+		return
+	}
+	W := t.times(t.values(g.kernel)).W
+	X, Z := t.X.Dense(), t.Z.Dense()
+	for d := range X[0] {
+		sum := 0.0
+		for i, a := range wound.X.Dense() {
+			for j, b := range wound.Z.Dense() {
+				sine := a[2*d]*b[2*d+1] - a[2*d+1]*b[2*d] // of the difference of the phases
+				sum += W.Data[i*W.Cols+j] * sine * (X[i][d] - Z[j][d])
+			}
+		}
+		stretch := -2 * math.Pi / (k.period * k.ℓ * k.ℓ) * sum
+		g.own[0] -= stretch / k.period
+		if t.stretch != nil {
+			t.stretch[d] += stretch
+		}
+	}
 }
 
 func (periodic) vcDimension(int) *big.Int { return nil }

@@ -42,3 +42,8 @@ func (k plus) splitLinear(*Kernel) Split {
 }
 
 func (plus) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) { return parts[0].plus(parts[1]) }
+
+func (plus) backward(t tile, g *gradient) {
+	g.parts[0].add(t)
+	g.parts[1].add(t)
+}

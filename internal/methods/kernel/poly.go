@@ -9,6 +9,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // poly is (⟨x, z⟩ + c)ᵈ.
@@ -34,7 +35,7 @@ func (poly) kind() kind {
 		name:    "poly",
 		build:   func(s Spec) *Kernel { return Poly(whole(s.Numbers[0]), s.Numbers[1]) },
 		accepts: sample.IsDense,
-		numbers: []number{{}, positive("offset")},
+		numbers: []number{{}, tunable("offset")},
 		psd:     true,
 		sparse:  true,
 	}
@@ -57,6 +58,14 @@ func (k poly) prepare(X sample.Sample) points {
 			row[i] = num.Power(v+k.c, k.d)
 		}
 	})
+}
+
+func (k poly) backward(t tile, g *gradient) {
+	slopes := t.fill(dots)
+	num.Apply(slopes, func(v float64) float64 { return float64(k.d) * num.Power(v+k.c, k.d-1) })
+	t = t.times(slopes)
+	g.own[1] += simd.Sum(t.W.Data)
+	t.stretchDots()
 }
 
 func (k poly) splitLinear(self *Kernel) Split {

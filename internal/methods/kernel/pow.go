@@ -45,3 +45,9 @@ func (p pow) prepare(X sample.Sample) points {
 }
 
 func (p pow) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) { return parts[0].pow(p.n) }
+
+func (p pow) backward(t tile, g *gradient) {
+	slopes := t.values(p.k)
+	num.Apply(slopes, func(v float64) float64 { return float64(p.n) * num.Power(v, p.n-1) })
+	g.parts[0].add(t.times(slopes))
+}

@@ -99,3 +99,10 @@ func (s powerSeries) neededAt(largest float64) []float64 {
 	}
 	return s.a[:last+1]
 }
+
+func (s powerSeries) backward(t tile, g *gradient) {
+	values := t.values(s.k)
+	needed := len(s.neededAt(max(num.MaxAbs(values), math.SmallestNonzeroFloat64)))
+	horner(derivativeOf(s.a[:min(needed+1, len(s.a))]), values)
+	g.parts[0].add(t.times(values))
+}

@@ -187,3 +187,11 @@ func (p Prepared) CrossInto(dst linalg.Matrix, rows []int, z Prepared, columns [
 		}
 	})
 }
+
+// Admit fails if the new points z cannot be compared with p's, as when they have other features.
+// The message takes p's points to be the right ones.
+func (p Prepared) Admit(z Prepared) {
+	if p.N > 0 && z.N > 0 {
+		p.CrossInto(linalg.NewMatrix(1, 1), []int{0}, z, []int{0}, func(float64) {})
+	}
+}

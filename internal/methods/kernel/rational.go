@@ -4,11 +4,15 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
@@ -31,7 +35,7 @@ func (rationalQuadratic) kind() kind {
 		name:    "rational-quadratic",
 		build:   func(s Spec) *Kernel { return RationalQuadratic(s.Numbers[0], s.Numbers[1]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("alpha"), positive("length")},
+		numbers: []number{tunable("alpha"), widthParam("length")},
 		psd:     true,
 		bounded: true,
 		sparse:  true,
@@ -69,3 +73,17 @@ func (k rationalQuadratic) drawFrequency(ω []float64, random *rand.Rand) {
 }
 
 func (rationalQuadratic) vcDimension(int) *big.Int { return nil }
+
+func (k rationalQuadratic) backward(t tile, g *gradient) {
+	rate := k.rate()
+	byLogRate := t.throughDistances(func(row []float64) {
+		logs := slices.Clone(row)
+		num.Apply(logs, func(d float64) float64 { return math.Log1p(rate * d) })
+		simd.Exp(row, logs, -k.α)
+		g.own[0] -= t.sum(num.Products(row, logs)) // α as the exponent
+		simd.Exp(row, logs, -k.α-1)
+		floats.Scale(-k.α*rate, row)
+	})
+	g.own[0] -= byLogRate / k.α
+	g.own[1] -= 2 * byLogRate / k.ℓ
+}

@@ -26,7 +26,7 @@ func (rbf) kind() kind {
 		name:    "rbf",
 		build:   func(s Spec) *Kernel { return RBF(s.Numbers[0]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("sigma")},
+		numbers: []number{widthParam("sigma")},
 		psd:     true,
 		bounded: true,
 		sparse:  true,
@@ -50,6 +50,10 @@ func (k rbf) profile(row []float64) { simd.Exp(row, row, -k.gamma()) }
 func (k rbf) gamma() float64 { return 1 / (2 * k.σ * k.σ) }
 
 // The methods below are optional: see abilities.go. So is profile, above.
+
+func (k rbf) backward(t tile, g *gradient) {
+	g.own[0] -= 2 / k.σ * t.throughDistances(rbfGamma{γ: k.gamma()}.slope)
+}
 
 func (k rbf) drawFrequency(ω []float64, random *rand.Rand) { drawNormal(ω, 1/k.σ, random) }
 

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
@@ -28,7 +30,7 @@ func (rbfGamma) kind() kind {
 		name:    "rbf-gamma",
 		build:   func(s Spec) *Kernel { return RBFGamma(s.Numbers[0]) },
 		accepts: sample.IsDense,
-		numbers: []number{positive("gamma")},
+		numbers: []number{{name: "gamma", max: math.Inf(1), unit: -2}},
 		psd:     true,
 		bounded: true,
 		sparse:  true,
@@ -53,3 +55,11 @@ func (k rbfGamma) drawFrequency(ω []float64, random *rand.Rand) {
 func (rbfGamma) vcDimension(int) *big.Int { return nil }
 
 func (k rbfGamma) libsvmForm([]LIBSVMForm) (LIBSVMForm, bool) { return rbfForm(k.γ), true }
+
+// slope replaces each squared distance by the kernel's derivative by it.
+func (k rbfGamma) slope(row []float64) {
+	k.profile(row)
+	floats.Scale(-k.γ, row)
+}
+
+func (k rbfGamma) backward(t tile, g *gradient) { g.own[0] += t.throughDistances(k.slope) / k.γ }

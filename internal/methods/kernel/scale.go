@@ -10,6 +10,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
 )
 
 // scale is c · k(x, z).
@@ -60,4 +61,12 @@ func (scale) distributes() {}
 
 func (s scale) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) {
 	return parts[0].times(constantForm(s.c))
+}
+
+func (s scale) backward(t tile, g *gradient) {
+	if g.wanted[0] {
+		g.own[0] += t.sum(t.values(s.k))
+	}
+	t.W.Data = num.Scaled(s.c, t.W.Data)
+	g.parts[0].add(t)
 }

@@ -77,9 +77,11 @@ func (s scaled) formula() formula.Formula {
 	return s.k.formula.Through(formula.Write(formula.Atom, "s($x)", "s($x)"))
 }
 
-func (s scaled) prepare(X sample.Sample) points { return s.k.def.prepare(s.scaling.mapPoints(X)) }
+func (s scaled) mapPoints(X sample.Sample) sample.Sample { return s.scaling.mapPoints(X) }
 
-func (s scaled) splitLinear(*Kernel) Split { return s.k.SplitLinear().through(s.scaling.mapPoints) }
+func (s scaled) prepare(X sample.Sample) points { return s.k.def.prepare(s.mapPoints(X)) }
+
+func (s scaled) splitLinear(*Kernel) Split { return s.k.SplitLinear().through(s.mapPoints) }
 
 func (scaled) distributes() {}
 
@@ -89,4 +91,9 @@ func (s scaled) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) {
 	ok := form.Scaling == nil
 	form.Scaling = s.scaling
 	return form, ok
+}
+
+func (s scaled) backward(t tile, g *gradient) {
+	g.parts[0].add(t.through(s.mapPoints))
+	t.stretchByDifferences(g.kernel)
 }

@@ -5,10 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
 )
 
 // series is the polynomial a[0] + a[1]·k + a[2]·k² + … in a kernel k.
@@ -50,6 +53,27 @@ func (s series) formula() formula.Formula { return seriesFormula(s.k.formula, s.
 
 func (s series) prepare(X sample.Sample) points {
 	return mapped(s.k.def.prepare(X), func(row []float64) { horner(s.a, row) })
+}
+
+func (s series) backward(t tile, g *gradient) {
+	values := t.values(s.k)
+	if slices.Contains(g.wanted, true) {
+		powers := num.Repeat(1, len(values))
+		for n := range s.a {
+			g.own[n] += t.sum(powers)
+			floats.Mul(powers, values)
+		}
+	}
+	horner(derivativeOf(s.a), values)
+	g.parts[0].add(t.times(values))
+}
+
+// derivativeOf returns the coefficients of a polynomial's derivative.
+func derivativeOf(a []float64) (derivative []float64) {
+	for n := 1; n < len(a); n++ {
+		derivative = append(derivative, float64(n)*a[n])
+	}
+	return derivative
 }
 
 // horner replaces each v by Σ a[n]·vⁿ.

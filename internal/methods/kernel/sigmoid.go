@@ -4,11 +4,15 @@ import (
 	"math"
 	"math/big"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/libsvm"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // sigmoid is tanh(β0⟨x, z⟩ + β1). It is not positive semidefinite on every sample.
@@ -66,4 +70,14 @@ func (k sigmoid) vcDimension(int) *big.Int {
 
 func (k sigmoid) libsvmForm([]LIBSVMForm) (LIBSVMForm, bool) {
 	return LIBSVMForm{Factor: 1, Kernel: libsvm.Kernel{Type: libsvm.Sigmoid, Gamma: k.β0, Coef0: k.β1}}, true
+}
+
+func (k sigmoid) backward(t tile, g *gradient) {
+	slopes := t.values(g.kernel)
+	num.Apply(slopes, func(tanh float64) float64 { return 1 - tanh*tanh })
+	t = t.times(slopes)
+	g.own[0] += t.sum(t.fill(dots))
+	g.own[1] += simd.Sum(t.W.Data)
+	floats.Scale(k.β0, t.W.Data)
+	t.stretchDots()
 }

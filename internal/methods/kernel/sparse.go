@@ -23,8 +23,8 @@ func Sparse(k *Kernel) *Kernel {
 func requireSparse(caller string, k *Kernel) {
 	k.Walk(func(node *Kernel) {
 		if !node.def.kind().sparse {
-			fail.Now("%s has no sparse form; %s takes sums and products of Linear, Poly, Sigmoid, RBF, "+
-				"Matern and RationalQuadratic", node.name, caller)
+			fail.Now("%s has no sparse form; %s takes kernels of dot products or Euclidean distances, "+
+				"such as Linear, Poly, RBF and Matern, and their sums and products", node.name, caller)
 		}
 	})
 }
@@ -50,3 +50,5 @@ func (s sparse) splitLinear(*Kernel) Split { return s.k.SplitLinear() }
 func (sparse) distributes() {}
 
 func (sparse) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) { return parts[0], true }
+
+func (sparse) backward(t tile, g *gradient) { g.parts[0].add(t) }

@@ -3,11 +3,14 @@ package kernel
 import (
 	"unicode/utf8"
 
+	"gonum.org/v1/gonum/num/dual"
+
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
 
@@ -115,4 +118,50 @@ func (s *subsequencePoints) at(i int, other points, j int) (sum float64) {
 		}
 	})
 	return sum
+}
+
+func (k subsequence) backward(t tile, g *gradient) {
+	Z := k.prepare(t.Z).(*subsequencePoints).letters
+	for i, x := range k.prepare(t.X).(*subsequencePoints).letters {
+		for j, w := range linalg.Row(t.W, i) {
+			if w != 0 {
+				g.own[1] += w * k.byLambda(x, Z[j])
+			}
+		}
+	}
+}
+
+// byLambda returns the derivative by λ. It runs the dynamic programme of at on dual numbers,
+// each of which carries a value and its derivative.
+func (k subsequence) byLambda(x, z []rune) float64 {
+	if k.p > min(len(x), len(z)) {
+		return 0
+	}
+	λ := dual.Number{Real: k.λ, Emag: 1}
+	squared := dual.Mul(λ, λ)
+	width := len(z) + 1
+	table := make([]dual.Number, k.p*width)
+	for b := range width {
+		table[b].Real = 1
+	}
+	var sum dual.Number
+	for _, letter := range x {
+		for n := k.p; n >= 1; n-- {
+			shorter := table[(n-1)*width:]
+			var ending dual.Number
+			for b, theirs := range z {
+				var match dual.Number
+				if letter == theirs {
+					match = dual.Mul(squared, shorter[b])
+				}
+				if n == k.p {
+					sum = dual.Add(sum, match)
+					continue
+				}
+				ending = dual.Add(dual.Mul(λ, ending), match)
+				table[n*width+b+1] = dual.Add(dual.Mul(λ, table[n*width+b+1]), ending)
+			}
+		}
+	}
+	return sum.Emag
 }

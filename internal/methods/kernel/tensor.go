@@ -44,3 +44,10 @@ func (k tensor) prepare(X sample.Sample) points {
 func (tensor) partTypes(_ Spec, pair reflect.Type) []reflect.Type {
 	return []reflect.Type{pair.Field(0).Type, pair.Field(1).Type}
 }
+
+func (k tensor) backward(t tile, g *gradient) {
+	first := t.through(func(X sample.Sample) sample.Sample { return X.Field(0) })
+	second := t.through(func(X sample.Sample) sample.Sample { return X.Field(1) })
+	g.parts[0].add(first.times(second.values(k.b)))
+	g.parts[1].add(second.times(first.values(k.a)))
+}

@@ -106,6 +106,8 @@ func (t tfidf) prepare(X sample.Sample) points { return t.k.def.prepare(t.mapPoi
 
 // The methods below are optional: see abilities.go.
 
+func (t tfidf) backward(over tile, g *gradient) { g.parts[0].add(over.through(t.mapPoints)) }
+
 func (t tfidf) hasLearnt() bool { return t.vocabulary != nil }
 
 func (t tfidf) learn(X sample.Sample) *Kernel {

@@ -52,3 +52,12 @@ func (k times) splitLinear(self *Kernel) Split {
 }
 
 func (times) libsvmForm(parts []LIBSVMForm) (LIBSVMForm, bool) { return parts[0].times(parts[1]) }
+
+func (k times) backward(t tile, g *gradient) {
+	if g.parts[0].isNeeded(t) {
+		g.parts[0].add(t.times(t.values(k.b)))
+	}
+	if g.parts[1].isNeeded(t) {
+		g.parts[1].add(t.times(t.values(k.a)))
+	}
+}

@@ -58,15 +58,6 @@ func (l Learner) kernelName() string {
 	return viewNames(l.Kernel)
 }
 
-// kernelName is the same for a model.
-func (m *Model) kernelName() string {
-	_, hasViews := m.Result.(*CCAResult)
-	if !hasViews {
-		return m.Basis.Kernel.Name()
-	}
-	return viewNames(m.Basis.Kernel)
-}
-
 func viewNames(tensor *kernel.Kernel) string {
 	parts := tensor.Spec().Parts
 	return parts[0].Name() + ", " + parts[1].Name()

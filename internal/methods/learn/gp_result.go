@@ -2,28 +2,30 @@ package learn
 
 import (
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
+	"strconv"
 
 	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/methods/progress"
-	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
-	"github.com/kernelbook/kernelbook/internal/numerics/seq"
-	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
-// GPResult is the Result of GP. The model's one term is the posterior mean.
+// GPResult is the Result of GP. The model has a term for each target, its posterior mean.
+// The kernel and the noise are those of the scaled targets.
 type GPResult struct {
-	Noise         float64 // its variance, on the scaled targets
-	Scale         float64 // by which the targets were divided
-	LogLikelihood float64 // of the scaled targets
+	Noise         float64   // its variance, or the mean of RowNoise
+	RowNoise      []float64 // the variance at each training row, or nil
+	Scales        []float64 // by which each target was divided
+	LogLikelihood float64   // or the bound on it
+	Warnings      []string  // of tuning
 
-	factor func() *linalg.Sym // of K + Noise·I; it is not stored, but computed on first use
+	Landmarks Landmarks
+	Precision *linalg.Sym // with landmarks, the Cholesky factor of B: see gp_sparse.go
+
+	factor func() *linalg.Sym // of the basis's covariance; it is not stored, but computed on first use
 }
 
 // Kind implements Result.
@@ -31,19 +33,53 @@ func (*GPResult) Kind() string { return "GP" }
 
 // Summary implements Result.
 func (r *GPResult) Summary(*Model) [][]string {
-	return [][]string{
-		{"noise variance", words.Number(r.Noise * r.Scale * r.Scale)},
-		{"log marginal likelihood", words.Number(r.LogLikelihood)},
+	return r.summary(words.Number(r.Noise * r.Scales[0] * r.Scales[0]))
+}
+
+func (r *GPResult) summary(noise string) [][]string {
+	noiseName, likelihoodName := "noise variance", "log marginal likelihood"
+	if r.RowNoise != nil {
+		noiseName = "mean " + noiseName
 	}
+	var rows [][]string
+	if r.Precision != nil {
+		likelihoodName = "bound on the " + likelihoodName
+		rows = append(rows, []string{"landmarks", strconv.Itoa(r.Precision.N)})
+	}
+	rows = append(rows, []string{noiseName, noise}, []string{likelihoodName, words.Number(r.LogLikelihood)})
+	return append(rows, warningRows(r.Warnings)...)
+}
+
+// shownKernel gives the summary the kernel in the targets' units, in which it has the noise.
+func (r *GPResult) shownKernel(k *kernel.Kernel) *kernel.Kernel {
+	if r.Scales[0] == 1 {
+		return k
+	}
+	return k.Magnified(num.Square(r.Scales[0]))
 }
 
 // Consistent implements Result.
-func (*GPResult) Consistent(m *Model) bool { return m.isOneFunction() }
+func (r *GPResult) Consistent(m *Model) bool { return len(m.Terms) == 1 && r.fits(m) }
+
+func (r *GPResult) fits(m *Model) bool {
+	hasNoise := r.RowNoise == nil || len(r.RowNoise) == m.Rows
+	hasPrecision := r.Precision == nil || r.Precision.N == m.Basis.N
+	return len(m.Classes) == 0 && len(r.Scales) == len(m.Terms) && len(m.Support) == m.Basis.N && hasNoise && hasPrecision
+}
 
 func (r *GPResult) attach(m *Model) {
 	r.factor = parallel.Lazy(func() *linalg.Sym {
+		if r.Precision != nil {
+			return landmarkFactor(m.Basis, progress.Ignore)
+		}
 		L := m.Basis.Gram(progress.Ignore)
-		L.AddDiagonal(r.Noise)
+		for i, row := range m.Support {
+			if r.RowNoise == nil {
+				L.Row(i)[i] += r.Noise
+			} else {
+				L.Row(i)[i] += r.RowNoise[row]
+			}
+		}
 		err := linalg.Cholesky(L, nil)
 		if err != nil {
 			failSingular(r.Noise)
@@ -52,62 +88,64 @@ func (r *GPResult) attach(m *Model) {
 	})
 }
 
-// explained returns L⁻¹k(basis, x) for the given points of z, one row each. The dot products
-// of those rows are what the data takes from the prior covariance.
-func (r *GPResult) explained(m *Model, z kernel.Prepared, rows []int) linalg.Matrix {
-	V := linalg.NewMatrix(len(rows), m.Basis.N)
-	z.CrossInto(V, rows, m.Basis, seq.UpTo(m.Basis.N), progress.Ignore)
-	r.factor().SolveRows(V, nil)
-	return V
+// Learner returns the learner that gives the model again without tuning.
+func (r *GPResult) Learner(m *Model) (Setup, GP) {
+	setup := Setup{Kernel: m.Basis.Kernel}
+	o := GP{Noise: r.Noise, Tuning: DefaultTuning, Landmarks: r.Landmarks, RowNoise: r.RowNoise != nil}
+	for c, t := range m.Terms { // a scaling that changed nothing need not be repeated
+		o.ScaleTargets = o.ScaleTargets || t.Bias != 0 || r.Scales[c] != 1
+	}
+	if o.RowNoise {
+		o.Noise = 0
+		setup.Weights = Weights{Rows: num.Scaled(num.Square(r.Scales[0]), r.RowNoise), AreVariances: true}
+	}
+	return setup, o
 }
 
-// Variance returns the posterior variance of f at each point.
-func (r *GPResult) Variance(m *Model, X sample.Sample) []float64 {
-	z := m.Basis.Kernel.Prepare(X)
-	variance := z.Diagonal()
-	progress.Run("Predicting", func(poll linalg.Poll) {
-		for rows := range slices.Chunk(seq.UpTo(z.N), 8*kernel.BlockRows) {
-			poll(float64(rows[0]) / float64(z.N))
-			for n, v := range linalg.Rows(r.explained(m, z, rows)) {
-				i := rows[n]
-				variance[i] = max(variance[i]-simd.Dot(v, v), 0) * num.Square(r.Scale)
-			}
-		}
-	})
-	return variance
+// Posterior returns that of the first target's f.
+func (r *GPResult) Posterior(m *Model) Posterior {
+	return Posterior{model: m, result: r, prior: m.Basis}
 }
 
-// Covariance returns the posterior covariance matrix of f at the points.
-func (r *GPResult) Covariance(m *Model, X sample.Sample) *linalg.Sym {
-	z := m.Basis.Kernel.Prepare(X)
-	bytes := 5*linalg.SymBytes(z.N) + 8*float64(z.N)*float64(m.Basis.N)
-	require.Memory("the covariance of "+words.Count(z.N, "point"), bytes, "use Variance, or fewer points")
-	C := z.Gram(progress.Ignore)
-	C.AddOuter(-1, r.explained(m, z, seq.UpTo(z.N)), nil)
-	C.EachRow(func(i int, row []float64) {
-		row[i] = max(row[i], 0) // a variance of 0 may round to below it
-		floats.Scale(num.Square(r.Scale), row)
-	})
-	return C
+// Terms returns the posterior of each summand of the kernel.
+func (r *GPResult) Terms(m *Model) (terms []Posterior) {
+	for _, k := range m.Basis.Kernel.Summands() {
+		terms = append(terms, Posterior{model: m, result: r, prior: k.Prepare(m.Points)})
+	}
+	return terms
 }
 
-// Sample returns n draws of f from the posterior. A pivoted Cholesky factor needs no jitter.
-func (r *GPResult) Sample(m *Model, X sample.Sample, n int, seed int64) []sample.Vec {
-	require.AtLeast("the number of draws", n, 0)
-	require.Memory(words.Count(n, "draw"), 16*float64(n)*float64(X.Len()+3), "ask for fewer")
-	if X.Len() == 0 {
-		return make([]sample.Vec, n)
+// MultiGPResult is the Result of GP for several targets.
+type MultiGPResult struct{ GPResult }
+
+// Kind implements Result.
+func (*MultiGPResult) Kind() string { return "MultiGP" }
+
+// Summary implements Result.
+func (r *MultiGPResult) Summary(m *Model) [][]string {
+	noise := words.Number(r.Noise)
+	if slices.ContainsFunc(r.Scales, func(scale float64) bool { return scale != 1 }) {
+		noise += ", as is the kernel for standardised targets"
 	}
-	root := r.Covariance(m, X).Root(1e-12, nil).Factor
-	random := num.NewRand(seed)
-	normal := linalg.NewMatrix(n, root.Rows)
-	for i := range normal.Data {
-		normal.Data[i] = random.NormFloat64()
+	return append([][]string{{"targets", strconv.Itoa(len(m.Terms))}}, r.summary(noise)...)
+}
+
+// shownKernel keeps the kernel as it is, because each target has its own unit.
+func (*MultiGPResult) shownKernel(k *kernel.Kernel) *kernel.Kernel { return k }
+
+// Consistent implements Result.
+func (r *MultiGPResult) Consistent(m *Model) bool { return r.fits(m) }
+
+// InUnits returns a variance of the scaled targets in each target's units.
+func (r *MultiGPResult) InUnits(variance float64) []float64 {
+	return num.Scaled(variance, num.Products(r.Scales, r.Scales))
+}
+
+// Variances returns a row for each point, with the posterior variance of each target's f.
+func (r *MultiGPResult) Variances(m *Model, X sample.Sample) []sample.Vec {
+	rows := make([]sample.Vec, X.Len())
+	for i, variance := range r.Posterior(m).scaledVariance(X) {
+		rows[i] = r.InUnits(variance)
 	}
-	draws := linalg.Rows(linalg.Mul(normal, root, false))
-	mean := m.Output(X)
-	for _, f := range draws {
-		floats.Add(f, mean)
-	}
-	return draws
+	return rows
 }

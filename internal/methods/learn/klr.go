@@ -62,10 +62,7 @@ func (r *KLRResult) Summary(*Model) [][]string {
 }
 
 // Consistent implements Result.
-func (*KLRResult) Consistent(m *Model) bool {
-	classes, terms := len(m.Classes), len(m.Terms)
-	return classes == 2 && terms == 1 || classes > 2 && terms == classes
-}
+func (*KLRResult) Consistent(m *Model) bool { return m.hasTermsOfLogits() }
 
 // Scores are log-probabilities, up to a constant for each point.
 func (*KLRResult) Scores(m *Model, X sample.Sample) []sample.Vec {

@@ -50,7 +50,7 @@ func fitted(m *Model) []float64 {
 
 func TestRidgeAndGPSolveTheirEquations(t *testing.T) {
 	const λ = 0.1
-	for _, method := range []Method{Ridge{Lambda: λ}, GP{Noise: λ}} {
+	for _, method := range []Method{Ridge{Lambda: λ}, GP{Noise: λ, Tuning: DefaultTuning}} {
 		m := train(method, targets)
 		residuals := floats.SubTo(make([]float64, len(targets)), targets, fitted(m))
 		testkit.Near(t, m.Learner, num.Scaled(λ, m.CoefByRow()), residuals, 1e-12)

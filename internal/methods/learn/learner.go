@@ -1,5 +1,5 @@
 // Package learn holds the learners. Each is a Method, which is its options and its Fit, and a
-// Result, which is what its models know beyond their terms. See kmeans.go for a short one.
+// Result, which is what its models know beyond their terms. See svr.go for a short one.
 //
 // Learner.Train checks the data and prepares it as a Training. The Method returns a Solution:
 // some terms over the training rows. Train keeps the rows that the terms use, and returns a Model.
@@ -107,7 +107,8 @@ func (l Learner) RequireValid() {
 	fail.If(l.KernelErr)
 }
 
-// Train fits a model. y is []int for labels, []float64 for targets, or nil. warm may be nil.
+// Train fits a model. y is []int for labels, []float64 for targets, []sample.Vec for several
+// targets a point, or nil. warm may be nil.
 func (l Learner) Train(X sample.Sample, y any, warm *WarmStart, poll linalg.Poll) *Model {
 	t := l.newTraining(X, y, poll)
 	t.warm = warm

@@ -38,6 +38,11 @@ type Result interface {
 // attacher is a Result that keeps something that it computes from the finished model.
 type attacher interface{ attach(m *Model) }
 
+// rescaler is a Result whose summary shows the kernel in another unit than the model computes in.
+type rescaler interface {
+	shownKernel(k *kernel.Kernel) *kernel.Kernel
+}
+
 // Model is a fitted learner: some terms over one basis of training points. It never changes,
 // and is safe for concurrent use.
 type Model struct {
@@ -126,6 +131,12 @@ func ascends(values []int) bool { return slices.Equal(values, seq.Distinct(value
 // isOneFunction reports whether the model is f(x) + b, with no classes.
 func (m *Model) isOneFunction() bool { return len(m.Terms) == 1 && len(m.Classes) == 0 }
 
+// hasTermsOfLogits reports whether the model has one term for two classes, or one for each of more.
+func (m *Model) hasTermsOfLogits() bool {
+	classes, terms := len(m.Classes), len(m.Terms)
+	return classes == 2 && terms == 1 || classes > 2 && terms == classes
+}
+
 // Function returns term n without its bias.
 func (m *Model) Function(n int) *rkhs.Function {
 	t := m.Terms[n]
@@ -159,4 +170,15 @@ func (m *Model) Summary() [][]string {
 			[]string{"remaining gap", strconv.FormatFloat(m.Gap, 'g', 2, 64)})
 	}
 	return rows
+}
+
+// kernelName returns the kernel as the summary shows it.
+func (m *Model) kernelName() string {
+	switch result := m.Result.(type) {
+	case *CCAResult:
+		return viewNames(m.Basis.Kernel)
+	case rescaler:
+		return result.shownKernel(m.Basis.Kernel).Name()
+	}
+	return m.Basis.Kernel.Name()
 }

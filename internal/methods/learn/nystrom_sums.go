@@ -18,11 +18,14 @@ import (
 
 // This file sums over the training rows' Nyström features, a block of rows at a time.
 
+// nystromBlock is the number of rows in a block.
+const nystromBlock = 8 * kernel.BlockColumns
+
 // eachBlock calls use with the features of rows[at:], a block at a time, one column a
 // training row. Unless whitened, they are the plain kernel values.
 func (s *nystrom) eachBlock(rows []int, whitened bool, poll linalg.Poll, use func(at int, Φ linalg.Matrix)) {
 	defer parallel.KeepAwake()()
-	const width = 8 * kernel.BlockColumns
+	const width = nystromBlock
 	m := s.L.N
 	all := seq.UpTo(m)
 	cancel := s.t.cancelOnly()
@@ -65,14 +68,15 @@ func (s *nystrom) addScatter(S *linalg.Sym, Φ linalg.Matrix, centre, roots []fl
 type featureMoments struct {
 	mean    []float64   // μ
 	scatter *linalg.Sym // Σ wᵢ(φᵢ − μ)(φᵢ − μ)ᵀ
-	cross   []float64   // Σ wᵢtᵢφᵢ
+	cross   [][]float64 // Σ wᵢtᵢφᵢ, for each target
 }
 
-// moments takes targets whose weighted sum is 0. If late, it sums the plain kernel values and
+// moments takes any number of targets, each of whose weighted sum is 0.
+// If late, it sums the plain kernel values and
 // whitens the sums, which halves the work but magnifies rounding: see lateWhiteningError.
-func (s *nystrom) moments(targets []float64, late bool, poll linalg.Poll) featureMoments {
+func (s *nystrom) moments(targets [][]float64, late bool, poll linalg.Poll) featureMoments {
 	m, t := s.L.N, s.t
-	sums := featureMoments{scatter: linalg.NewSym(m), cross: make([]float64, m)}
+	sums := featureMoments{scatter: linalg.NewSym(m), cross: linalg.Rows(linalg.NewMatrix(len(targets), m))}
 	// The sums are taken about the first block's mean, and are then corrected by the offset from it.
 	offset := make([]float64, m)
 	s.eachBlock(seq.UpTo(t.N), !late, poll, func(at int, Φ linalg.Matrix) {
@@ -82,10 +86,15 @@ func (s *nystrom) moments(targets []float64, late bool, poll linalg.Poll) featur
 			}
 		}
 		roots := num.SquareRoots(t.Weights[at : at+Φ.Cols])
-		scaledTargets := num.Products(roots, targets[at:at+Φ.Cols])
+		var scaledTargets [][]float64
+		for _, column := range targets {
+			scaledTargets = append(scaledTargets, num.Products(roots, column[at:at+Φ.Cols]))
+		}
 		s.addScatter(sums.scatter, Φ, sums.mean, roots, func(j int, row []float64) {
 			offset[j] += simd.Dot(row, roots)
-			sums.cross[j] += simd.Dot(row, scaledTargets)
+			for c, scaled := range scaledTargets {
+				sums.cross[c][j] += simd.Dot(row, scaled)
+			}
 		})
 	})
 	total := floats.Sum(t.Weights)
@@ -93,7 +102,9 @@ func (s *nystrom) moments(targets []float64, late bool, poll linalg.Poll) featur
 	simd.Axpy(1/total, offset, sums.mean)
 	if late {
 		s.L.Forward(sums.mean)
-		s.L.Forward(sums.cross)
+		for _, cross := range sums.cross {
+			s.L.Forward(cross)
+		}
 		sums.scatter = whiten(s.L, sums.scatter, progress.Part(poll, 1, 1))
 	}
 	return sums

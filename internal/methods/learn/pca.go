@@ -94,7 +94,7 @@ func (o PCA) onGram(t *Training, noise float64) (terms []kernel.Term, result *PC
 // onLandmarks is ordinary PCA of the Nyström features.
 func (o PCA) onLandmarks(t *Training, noise float64) (terms []kernel.Term, result *PCAResult) {
 	span := t.nystrom(o.Landmarks)
-	sums := span.moments(make([]float64, t.N), false, t.Part(0.05, 0.9))
+	sums := span.moments(nil, false, t.Part(0.05, 0.9))
 	values, vectors := topEigen(t.name, sums.scatter, o.Components, noise, t.Part(0.9, 0.95))
 	for c, coordinates := range linalg.Rows(span.apply(vectors, vectors)) {
 		θ := linalg.Row(vectors, c)

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"math"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -10,11 +11,11 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
-	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // Ridge is kernel ridge regression with a free bias. It minimises λ‖f‖² + Σ wᵢ(tᵢ − f(xᵢ) − b)².
+// Several targets share one factorisation, and each gets a term.
 type Ridge struct {
 	Lambda    float64
 	Landmarks Landmarks
@@ -50,8 +51,25 @@ func (*RidgeResult) Summary(*Model) [][]string { return nil }
 // Consistent implements Result.
 func (*RidgeResult) Consistent(m *Model) bool { return m.isOneFunction() }
 
-func ridgeSolution(f kernel.Term) Solution {
-	return Solution{Terms: []kernel.Term{f}, Result: &RidgeResult{}}
+// MultiRidgeResult is the Result of Ridge for several targets.
+type MultiRidgeResult struct{}
+
+// Kind implements Result.
+func (*MultiRidgeResult) Kind() string { return "MultiRidge" }
+
+// Summary implements Result.
+func (*MultiRidgeResult) Summary(m *Model) [][]string {
+	return [][]string{{"targets", strconv.Itoa(len(m.Terms))}}
+}
+
+// Consistent implements Result.
+func (*MultiRidgeResult) Consistent(m *Model) bool { return len(m.Classes) == 0 }
+
+func ridgeSolution(t *Training, terms []kernel.Term) Solution {
+	if t.Many != nil {
+		return Solution{Terms: terms, Result: &MultiRidgeResult{}}
+	}
+	return Solution{Terms: terms, Result: &RidgeResult{}}
 }
 
 // Fit solves the dual problem, and turns to the primal if that is not accurate enough.
@@ -64,7 +82,7 @@ func (o Ridge) Fit(t *Training) Solution {
 	if x != nil {
 		return o.solvePrimal(t, x).Solution
 	}
-	return ridgeSolution(dual.f)
+	return ridgeSolution(t, dual.terms)
 }
 
 // explicitIfBetter judges a solution on the Gram matrix by its error. It returns nil
@@ -82,10 +100,10 @@ func (t *Training) explicitIfBetter(err float64) *explicit {
 
 // dualRidge is the solution of Aα + b1 = t and 1ᵀα = 0, for A = K + λW⁻¹.
 type dualRidge struct {
-	f   kernel.Term
-	L   *linalg.Sym // A's Cholesky factor
-	u   []float64   // A⁻¹1
-	err float64     // see solveError; +Inf if A is singular
+	terms []kernel.Term
+	L     *linalg.Sym // A's Cholesky factor
+	u     []float64   // A⁻¹1
+	err   float64     // see solveError; +Inf if A is singular
 }
 
 func (o Ridge) solveDual(t *Training, poll linalg.Poll) dualRidge {
@@ -98,38 +116,44 @@ func (o Ridge) solveDual(t *Training, poll linalg.Poll) dualRidge {
 	if !factorDefinite(L, progress.Part(poll, 0.1, 1)) {
 		return dualRidge{err: math.Inf(1)}
 	}
-	mean, centred := t.centredTargets()
-	sides := [][]float64{centred, num.Repeat(1, t.N)}
-	parallel.ForSized(len(sides), t.N*t.N, func(k int) { sides[k] = L.Solve(sides[k]) })
-	α, u := sides[0], sides[1]
-	b := simd.Sum(α) / simd.Sum(u)
-	simd.Axpy(-b, u, α)
-	err := t.solveError(kernel.Term{Coef: α, Bias: b}, ridge, centred)
-	return dualRidge{f: kernel.Term{Coef: α, Bias: mean + b}, L: L, u: u, err: err}
+	means, centred := t.centredTargets()
+	solutions := solveEach(L, append(centred, num.Repeat(1, t.N)))
+	dual := dualRidge{L: L, u: solutions[len(means)]}
+	for c, mean := range means {
+		α := solutions[c]
+		b := simd.Sum(α) / simd.Sum(dual.u)
+		simd.Axpy(-b, dual.u, α)
+		dual.err = max(dual.err, t.solveError(kernel.Term{Coef: α, Bias: b}, ridge, centred[c]))
+		dual.terms = append(dual.terms, kernel.Term{Coef: α, Bias: mean + b})
+	}
+	return dual
 }
 
 // primalRidge is the solution of (ΦWΦᵀ + λI)θ = ΦWt, for centred features and targets.
 type primalRidge struct {
 	Solution
 	L         *linalg.Sym // that matrix's Cholesky factor
-	residuals []float64
+	residuals [][]float64 // of each target
 }
 
 // solvePrimal loses nothing by forming ΦWΦᵀ: on principal axes it is all but diagonal.
 func (o Ridge) solvePrimal(t *Training, x *explicit) primalRidge {
 	x.requireAccurate("Ridge", o.Lambda)
-	r := primalRidge{Solution: Solution{Result: &RidgeResult{}}, L: x.scatter(t.Weights)}
+	r := primalRidge{Solution: ridgeSolution(t, nil), L: x.scatter(t.Weights)}
 	r.L.AddDiagonal(o.Lambda)
 	if !factorDefinite(r.L, x.poll) {
 		failIllConditioned("Ridge")
 	}
-	mean, centred := t.centredTargets()
-	side := x.applyTranspose(linalg.AsRow(num.Products(t.Weights, centred)))
-	θ := linalg.AsRow(r.L.Solve(side.Data))
-	r.residuals = floats.SubTo(centred, centred, x.apply(θ, θ).Data)
-	α := num.Products(t.Weights, r.residuals) // at the minimum, λαᵢ = wᵢrᵢ
-	floats.Scale(1/o.Lambda, α)
-	x.addTerm(&r.Solution, θ.Data, α, mean)
+	means, centred := t.centredTargets()
+	for c, targets := range centred {
+		side := x.applyTranspose(linalg.AsRow(num.Products(t.Weights, targets)))
+		θ := linalg.AsRow(r.L.Solve(side.Data))
+		residuals := floats.SubTo(targets, targets, x.apply(θ, θ).Data)
+		α := num.Products(t.Weights, residuals) // at the minimum, λαᵢ = wᵢrᵢ
+		floats.Scale(1/o.Lambda, α)
+		x.addTerm(&r.Solution, θ.Data, α, means[c])
+		r.residuals = append(r.residuals, residuals)
+	}
 	return r
 }
 
@@ -140,7 +164,7 @@ func (o Ridge) fitLandmarks(t *Training) Solution {
 	if x != nil {
 		return o.solvePrimal(t, x).Solution
 	}
-	mean, centred := t.centredTargets()
+	means, centred := t.centredTargets()
 	errorBound := span.lateWhiteningError() / λ
 	late := errorBound < 1e-3
 	sums := span.moments(centred, late, t.Part(0.05, 0.9))
@@ -149,14 +173,17 @@ func (o Ridge) fitLandmarks(t *Training) Solution {
 	if !factorDefinite(L, t.Part(0.9, 0.95)) {
 		failIllConditioned("Ridge")
 	}
-	θ := L.Solve(sums.cross)
-	// Each round of iterative refinement, on residuals that are computed afresh, multiplies
-	// the error by errorBound at most.
-	for left := errorBound; late && left > 1e-7; left *= errorBound {
-		descent := span.residualSum(θ, sums.mean, centred)
-		simd.Axpy(-λ, θ, descent)
-		floats.Add(θ, L.Solve(descent))
+	var terms []kernel.Term
+	for c, θ := range solveEach(L, sums.cross) {
+		// Each round of iterative refinement, on residuals that are computed afresh, multiplies
+		// the error by errorBound at most.
+		for left := errorBound; late && left > 1e-7; left *= errorBound {
+			descent := span.residualSum(θ, sums.mean, centred[c])
+			simd.Axpy(-λ, θ, descent)
+			floats.Add(θ, L.Solve(descent))
+		}
+		span.requireEvaluable(θ, num.MaxAbs(centred[c]))
+		terms = append(terms, span.term(θ, means[c]-simd.Dot(θ, sums.mean)))
 	}
-	span.requireEvaluable(θ, num.MaxAbs(centred))
-	return ridgeSolution(span.term(θ, mean-simd.Dot(θ, sums.mean)))
+	return ridgeSolution(t, terms)
 }

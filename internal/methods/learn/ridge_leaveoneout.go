@@ -45,14 +45,14 @@ func (o Ridge) leftOutResiduals(t *Training) (Solution, []float64) {
 		condition := 0.0
 		for i, row := range linalg.Rows(dual.L.InverseRoot(t.Part(0.5, 1))) {
 			inverse := simd.Dot(row, row) // A⁻¹[i, i]
-			residuals[i] = dual.f.Coef[i] / (inverse - dual.u[i]*dual.u[i]/total)
+			residuals[i] = dual.terms[0].Coef[i] / (inverse - dual.u[i]*dual.u[i]/total)
 			condition = max(condition, inverse*diagonal[i])
 		}
 		dual.err = max(dual.err, num.Epsilon*condition) // the error in A⁻¹ counts too
 	}
 	x := t.explicitIfBetter(dual.err)
 	if x == nil {
-		return ridgeSolution(dual.f), residuals
+		return ridgeSolution(t, dual.terms), residuals
 	}
 
 	// Leaving a row out divides its residual by 1 − its leverage.
@@ -65,7 +65,7 @@ func (o Ridge) leftOutResiduals(t *Training) (Solution, []float64) {
 		if rest*worstError < x.relativeError(o.Lambda)+64*num.Epsilon {
 			failIllConditioned("LeaveOneOut")
 		}
-		residuals[i] = primal.residuals[i] / rest
+		residuals[i] = primal.residuals[0][i] / rest
 	}
 	return primal.Solution, residuals
 }

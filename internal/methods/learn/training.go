@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,6 +17,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // Training is the data of a fit, checked and prepared. Rows of weight 0 have been left out.
@@ -26,6 +28,7 @@ type Training struct {
 	Points  kernel.Prepared // X under the kernel to compute with
 	Weights []float64       // all above 0
 	Targets []float64       // nil unless y held targets
+	Many    [][]float64     // one slice a target; nil unless y held a row of targets for each point
 	Classes []int           // the labels, ascending; nil unless y held labels
 	Class   []int           // each row's place in Classes
 
@@ -66,8 +69,9 @@ func (t *Training) takeRows(l Learner, X sample.Sample, y any) {
 	require.Points(t.name, n)
 	labels, isLabels := y.([]int)
 	targets, isTargets := y.([]float64)
-	given := len(labels) + len(targets)
-	if (isLabels || isTargets) && given != n {
+	rowsOfTargets, isMany := y.([]sample.Vec)
+	given := len(labels) + len(targets) + len(rowsOfTargets)
+	if (isLabels || isTargets || isMany) && given != n {
 		fail.Now("%s has %s but %s; give one for each point",
 			t.name, words.Count(n, "point"), words.Count(given, "label"))
 	}
@@ -88,12 +92,44 @@ func (t *Training) takeRows(l Learner, X sample.Sample, y any) {
 	if isTargets {
 		t.Targets = seq.Pick(targets, t.rows)
 	}
+	if isMany {
+		requireTargetRows(rowsOfTargets)
+		t.Many = linalg.Columns(sample.Matrix(seq.Pick(rowsOfTargets, t.rows)))
+	}
 	if isLabels {
 		t.Classes, t.Class = seq.Classify(seq.Pick(labels, t.rows))
 		if len(t.Classes) < 2 {
 			fail.Now("%s needs at least two classes, but every row that counts has the label %d", t.name, t.Classes[0])
 		}
 	}
+}
+
+// requireTargetRows fails unless every point has the same number of targets, all finite.
+func requireTargetRows(rows []sample.Vec) {
+	require.AtLeast("the number of targets in row 0", len(rows[0]), 1)
+	for i, row := range rows {
+		if len(row) != len(rows[0]) {
+			fail.Now("row %d has %s but row 0 has %d; give every point the same targets",
+				i, words.Count(len(row), "target"), len(rows[0]))
+		}
+		if !simd.Finite(row) {
+			require.Numbers(fmt.Sprintf("the target T[%d]", i), row)
+		}
+	}
+}
+
+// targetColumns returns a slice for each target, be there one or many.
+func (t *Training) targetColumns() [][]float64 {
+	if t.Many != nil {
+		return t.Many
+	}
+	return [][]float64{t.Targets}
+}
+
+// useKernel gives the fit another kernel, such as a tuned one. The method must not be ShiftInvariant.
+func (t *Training) useKernel(k *kernel.Kernel) {
+	t.kernel = k
+	t.Points = k.Prepare(t.X)
 }
 
 // checkAll checks the points before some are left out, so that an error names the caller's row.
@@ -112,9 +148,9 @@ func (t *Training) Part(from, to float64) linalg.Poll { return progress.Part(t.P
 func (t *Training) cancelOnly() linalg.Poll { return progress.CancelOnly(t.Poll) }
 
 // Gram returns the Gram matrix of all the rows, and fails unless it is positive semidefinite.
-// It first checks that there is room for so many matrices of that size, and otherwise gives the mend.
-func (t *Training) Gram(matrices float64, mend string, poll linalg.Poll) *linalg.Sym {
-	require.Memory(t.name+" on "+words.Count(t.N, "point"), matrices*linalg.SymBytes(t.N), mend)
+// It first checks that there is room for so many matrices of that size, and otherwise gives the advice.
+func (t *Training) Gram(matrices float64, advice string, poll linalg.Poll) *linalg.Sym {
+	require.Memory(t.name+" on "+words.Count(t.N, "point"), matrices*linalg.SymBytes(t.N), advice)
 	K := t.Points.Gram(progress.Part(poll, 0, 0.5))
 	rkhs.RequirePSD(t.name, t.Points.Kernel, K, progress.Part(poll, 0.5, 1))
 	return K
@@ -123,16 +159,23 @@ func (t *Training) Gram(matrices float64, mend string, poll linalg.Poll) *linalg
 // Members lists the rows of each class.
 func (t *Training) Members() [][]int { return seq.Members(t.Class, len(t.Classes)) }
 
-// centredTargets returns the targets' weighted mean, and the targets less that.
-func (t *Training) centredTargets() (mean float64, centred []float64) {
-	mean = stat.Mean(t.Targets, t.Weights)
-	centred = slices.Clone(t.Targets)
-	floats.AddConst(-mean, centred)
-	return mean, centred
+// centredTargets returns each target's weighted mean, and that target less its mean.
+func (t *Training) centredTargets() (means []float64, centred [][]float64) {
+	for _, column := range t.targetColumns() {
+		mean := stat.Mean(column, t.Weights)
+		column = slices.Clone(column)
+		floats.AddConst(-mean, column)
+		means = append(means, mean)
+		centred = append(centred, column)
+	}
+	return means, centred
 }
 
 // finish makes a model, in terms of the user's kernel, of what a method found.
 func (t *Training) finish(s Solution) *Model {
+	if len(t.Classes) == 2 && len(s.Terms) != 1 {
+		panic("learn: with two classes " + t.name + " must have one term, which is positive for the larger label")
+	}
 	if t.origins != nil && s.Shifted == nil {
 		s.unshift(t.kernel, t.origins, t.X)
 	}

@@ -16,11 +16,17 @@ type Weights struct {
 	Rows     []float64       // one a row, or nil
 	Classes  map[int]float64 // by label
 	Balanced bool            // every class gets the same total
+
+	// AreVariances says that Rows holds the variance of each row's noise. The weight is 1 over that.
+	AreVariances bool
 }
 
 // ForRows checks the weights against n rows, and multiplies them out. labels may be nil.
 func (w Weights) ForRows(n int, labels []int) []float64 {
 	weights := num.Repeat(1, n)
+	if w.AreVariances {
+		return inverseVariances(w.Rows, n)
+	}
 	if w.Rows != nil {
 		if len(w.Rows) != n {
 			fail.Now("there are %s but %s; give one for each point",
@@ -46,6 +52,21 @@ func (w Weights) ForRows(n int, labels []int) []float64 {
 		factor, given := w.Classes[label]
 		if given {
 			weights[i] *= factor
+		}
+	}
+	return weights
+}
+
+func inverseVariances(variances []float64, n int) []float64 {
+	if len(variances) != n {
+		fail.Now("there are %s but RowNoise has %s; give one for each point",
+			words.Count(n, "point"), words.Count(len(variances), "variance"))
+	}
+	weights := make([]float64, n)
+	for i, v := range variances {
+		weights[i] = 1 / v
+		if !(weights[i] > 0) || !num.Finite(weights[i]) {
+			fail.Now("RowNoise gives row %d the variance %v; give a finite number above 0", i, v)
 		}
 	}
 	return weights

@@ -27,6 +27,7 @@ type description struct {
 	Eigenvalues []float64    `json:",omitempty"`
 	Noise       float64      `json:",omitempty"`
 	Scale       float64      `json:",omitempty"`
+	storedGP
 
 	Correlations []float64 `json:",omitempty"` // of CCA
 

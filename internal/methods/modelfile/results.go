@@ -10,12 +10,15 @@ import (
 // than the description has gets new fields there, and rows in docs/model-format.md.
 var codecs = []codec{
 	termsOnly[learn.RidgeResult](),
+	termsOnly[learn.MultiRidgeResult](),
 	termsOnly[learn.SVRResult](),
 	termsOnly[learn.OneClassResult](),
 	codecOf(writeSVM, readSVM),
 	codecOf(writeKLR, readKLR),
 	codecOf(writeKFD, readKFD),
 	codecOf(writeGP, readGP),
+	codecOf(writeMultiGP, readMultiGP),
+	codecOf(writeGPClassifier, readGPClassifier),
 	codecOf(writePCA, readPCA),
 	codecOf(writeKMeans, readKMeans),
 	codecOf(writeSpectral, readSpectral),
@@ -110,16 +113,6 @@ func writeKFD(r *learn.KFDResult, d *description) {
 
 func readKFD(d *description) *learn.KFDResult {
 	return &learn.KFDResult{Class: d.Groups, Centres: d.Centres, Quotients: d.Eigenvalues}
-}
-
-func writeGP(r *learn.GPResult, d *description) {
-	d.Noise = r.Noise
-	d.Scale = r.Scale
-	d.Objective = r.LogLikelihood
-}
-
-func readGP(d *description) *learn.GPResult {
-	return &learn.GPResult{Noise: d.Noise, Scale: d.Scale, LogLikelihood: d.Objective}
 }
 
 func writePCA(r *learn.PCAResult, d *description) {

@@ -55,11 +55,15 @@ func (n Named) name() string {
 func (n Named) fitting(setup learn.Setup, y any) Fitting {
 	labels, _ := y.([]int)
 	targets, _ := y.([]float64)
+	weights := slices.Clone(setup.Weights.Rows)
+	if setup.Weights.AreVariances {
+		weights = setup.Weights.ForRows(len(weights), nil)
+	}
 	return Fitting{
 		Options: maps.Clone(n.Options),
 		Labels:  slices.Clone(labels),
 		Targets: slices.Clone(targets),
-		Weights: slices.Clone(setup.Weights.Rows),
+		Weights: weights,
 		Context: cmp.Or(setup.Watcher.Context, context.Background()),
 	}
 }
