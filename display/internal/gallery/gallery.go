@@ -83,6 +83,8 @@ func ofSeries() map[string]display.Figure {
 	sets, sizes, errors := []string{"Iris", "Wine", "Sonar"}, vec{10, 100, 1000}, vec{0.03, 0.02, 0.05}
 	return map[string]display.Figure{
 		"regression": display.Regression(gp, crash.X, crash.Y).XRange(-10, 80),
+		"terms": display.Terms(
+			kml.GP(kml.RBF(30).Plus(kml.Matern(1.5, 5))).Noise(0.2).ScaleTargets().Fit(crash.X, crash.Y), 0, 70),
 		"lines": display.Row(
 			display.Functions(-3, 3, k.Section(vec{0}), k.Section(vec{1})).Names("f", "g").Arrow("", vec{-2, 0}, vec{-1, 1}),
 			display.Bounds([]int{10, 100, 1e5}, vec{0.2, 0.1, 0.05}, []kml.Bound{{Loss: 3}, {Loss: 1}, {Loss: 0.1}}),
