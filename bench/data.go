@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/kml"
 )
@@ -116,4 +119,11 @@ func fashion() (data, error) {
 	}
 	d := data{pictures("train"), pictures("t10k"), read("train-labels-idx1", 8, 1, 1), read("t10k-labels-idx1", 8, 1, 1)}
 	return d, errs
+}
+
+// maunaLoa has centred targets, and is its own test set.
+func maunaLoa() (data, error) {
+	set := datasets.MaunaLoa()
+	floats.AddConst(-stat.Mean(set.Y, nil), set.Y)
+	return data{set.X, set.X, set.Y, set.Y}, nil
 }

@@ -49,6 +49,7 @@ var jobs = []job{
 	{"SVM prediction, Fashion-MNIST", "predict", fashion, 0.01, 10, bothPeers[1:], 1.2, 0},
 	{"Grid search, spambase", "search", spambase, 0, 0, bothPeers, 8, 0},
 	{"KLR fit, spambase", "klr", spambase, 0.01, 0.5, []string{"NumPy"}, 2, 0},
+	{"GP tuning, Mauna Loa", "co2", maunaLoa, 1, 0, bothPeers[:1], 2, 0},
 }
 
 func growthJobs() (list []job) {
@@ -58,6 +59,7 @@ func growthJobs() (list []job) {
 		γ, regularizer float64
 	}{
 		{"RBF Gram", "gram", 3000, 64, 1.0 / 64, 0}, {"Ridge fit", "ridge", 1500, 16, 1.0 / 16, 1},
+		{"Sparse GP tuning, 500 landmarks", "sparse", 5000, 8, 0.5, 0},
 		{"SVM fit", "fit", 10_000, 8, 1.0 / 8, 1}, {"Ridge with 2,000 landmarks", "nystrom2000", 100_000, 20, 1.0 / 20, 1},
 	} {
 		for _, rows := range []int{j.rows, 10 * j.rows} {
@@ -118,6 +120,17 @@ func (j job) prepare(d data) func() func() string {
 			m := ridge.Fit(d.X, d.t)
 			return say("RMSE %.4f", func() any { return kml.RMSE(d.testT, m.Predict(d.testX)) })
 		}
+	case "co2":
+		return func() func() string {
+			g := kml.GP(co2Kernel()).Noise(0.01).Tune().Starts(1).Fit(d.X, d.t) // the peer has one start too
+			return say("log likelihood %.2f", func() any { return g.LogLikelihood() })
+		}
+	case "sparse":
+		gp := kml.GP(kml.LengthScales(k, 1, 1, 1, 1, 1, 1, 1, 1)).Landmarks(500).ScaleTargets().Tune()
+		return func() func() string {
+			g := gp.Fit(d.X, d.t)
+			return say("RMSE %.4f", func() any { return kml.RMSE(d.testT, g.Predict(d.testX)) })
+		}
 	case "pca":
 		return func() func() string {
 			m := kml.PCA(k).Components(8).Fit(d.X)
@@ -158,4 +171,13 @@ func labels(t []float64) []int {
 		}
 	}
 	return y
+}
+
+// co2Kernel is where the tuning for Mauna Loa starts, here and in peers.py.
+func co2Kernel() kml.Kernel[kml.Vec] {
+	trend := kml.RBF(50).Scale(2500)
+	season := kml.RBF(100).Times(kml.Periodic(1, 1).Fix("period")).Scale(4)
+	irregular := kml.RationalQuadratic(1, 1).Scale(0.25)
+	weather := kml.RBF(0.1).Scale(0.01)
+	return trend.Plus(season).Plus(irregular).Plus(weather)
 }

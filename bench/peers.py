@@ -14,6 +14,7 @@ import numpy as np
 from scipy import linalg, special
 from sklearn import (
     decomposition,
+    gaussian_process,
     kernel_approximation,
     kernel_ridge,
     linear_model,
@@ -140,9 +141,24 @@ def klr(_: Any) -> Answer:
         alpha = u - bias * v
 
 
+def co2(_: Any) -> Answer:
+    """Tune a Gaussian process from the start that jobs.go has."""
+    k = gaussian_process.kernels
+    year = k.ExpSineSquared(1, 1, periodicity_bounds="fixed")
+    kernel = (
+        2500 * k.RBF(50)
+        + 4 * k.RBF(100) * year
+        + 0.25 * k.RationalQuadratic(1, 1)
+        + 0.01 * k.RBF(0.1)
+        + k.WhiteKernel(0.01)
+    )
+    model = gaussian_process.GaussianProcessRegressor(kernel).fit(X, T)
+    return lambda: f"{model.log_marginal_likelihood_value_:.2f}"
+
+
 def main() -> None:
     """Take the best of up to five runs, as jobs.go does."""
-    jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr]
+    jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr, co2]
     work = {job.__name__: job for job in jobs}.get(KIND, gram)
     given = {"eigenvalues": rbf, "predict": machine}.get(KIND, lambda: None)()
     best, text, first = np.inf, "", time.perf_counter()
