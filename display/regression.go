@@ -45,6 +45,11 @@ func fitOnLine(m interface{ Predict([]kml.Vec) kml.Vec }, X []kml.Vec, data laye
 		variance := gp.Variance(kml.Scalars(x...))
 		p.layers = []layer{spread(x, mean, variance, gp.Noise()), spread(x, mean, variance, 0)}
 		p.notes = []string{"Bands: two standard deviations of f (inner) and of a new observation (outer)."}
+		byRow, isBuiltIn := m.(*kml.GPModel[kml.Vec])
+		if isBuiltIn && byRow.RowNoise() != nil { // a new observation's noise is not known
+			p.layers = p.layers[1:]
+			p.notes = []string{"Band: two standard deviations of f."}
+		}
 	}
 	p.layers = append(p.layers, data, line("fit", x, mean))
 	return p

@@ -32,6 +32,7 @@ func Term(term kml.GPTerm[kml.Vec], lo, hi float64) Figure {
 		for i := range p.layers {
 			p.layers[i].key = keyNone
 		}
+		p.notes = []string{"Band: two standard deviations. It is wide where other terms could explain the same data."}
 		return func(look) panel { return p }
 	})
 }

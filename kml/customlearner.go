@@ -85,6 +85,7 @@ func (l CustomLearner[T, Y]) Option(name string, value float64) CustomLearner[T,
 // Weights gives each row a weight. Each fold takes those of its own rows.
 func (l CustomLearner[T, Y]) Weights(w []float64) CustomLearner[T, Y] {
 	l.learner.Weights.Rows = cloneVec(w)
+	l.learner.Weights.AreVariances = false
 	return l
 }
 

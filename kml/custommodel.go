@@ -75,7 +75,7 @@ func (f fitted) valid() *selection.Model {
 
 // core is what saving and exporting ask a model for.
 func (f fitted) core() *learn.Model {
-	fail.Now("the model of %s cannot be saved, because a file cannot hold a step or a learner of your own; "+
+	fail.Now("the model of %s cannot be saved, because a file cannot hold a Pipe's step, or a learner of your own; "+
 		"transform the points yourself, and save a built-in learner's model of them", f.valid().Name)
 	return nil
 }

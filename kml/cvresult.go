@@ -72,7 +72,7 @@ func (r *CVResult[Y]) Chosen() []string { return slices.Clone(r.run.core().Chose
 // Folds returns the rows that each fold held out.
 func (r *CVResult[Y]) Folds() [][]int { return sample.Of(r.run.core().Folds).Clone().List.([][]int) }
 
-// Summary gives the learner and its score.
+// Summary gives the learner, its score, and any warnings of tuning.
 func (r *CVResult[Y]) Summary() Summary { return r.run.summary() }
 
 // String lays the summary out for a terminal, or gives the error.
@@ -87,7 +87,7 @@ type cvRun struct {
 }
 
 func crossValidate(v selection.Validation, X, y any) cvRun {
-	r := cvRun{learner: v.Learner.Name(), positive: v.Positive}
+	r := cvRun{learner: v.Learner.Name(), positive: v.Following().Positive}
 	r.err = Try(func() { r.found = v.Run(sample.Of(X), y) })
 	return r
 }
@@ -116,7 +116,11 @@ func (r *cvRun) report() ClassReport {
 }
 
 func (r *cvRun) thresholds() ThresholdCurve {
-	return thresholds(r.positive, r.core().Truth.Labels, r.decision("Thresholds"))
+	curve := thresholds(r.positive, r.core().Truth.Labels, r.decision("Thresholds"))
+	for i := range curve.Points {
+		curve.Points[i].isOfFold = true
+	}
+	return curve
 }
 
 func (r *cvRun) summary() Summary {
@@ -124,6 +128,11 @@ func (r *cvRun) summary() Summary {
 	s := Summary{Title: "Cross-validation in " + found.Folding}
 	s.Rows = [][]string{{"learner", r.learner}, {found.Metric, estimateText(found.Mean, found.StdErr)}}
 	s.Rows = append(s.Rows, positiveRow(found.PositiveClass)...)
+	for f, warnings := range found.Warnings {
+		for _, warning := range warnings {
+			s.Rows = append(s.Rows, []string{"warning, fold " + strconv.Itoa(f+1), warning})
+		}
+	}
 	return s
 }
 

@@ -41,6 +41,9 @@ func (m *GPModel[T]) Noise() float64 {
 	return result.Noise * num.Square(result.Scales[0])
 }
 
+// RowNoise returns the variance of each training row's noise, or nil if they all have the same.
+func (m *GPModel[T]) RowNoise() Vec { return gpResult(m.core()).RowVariances() }
+
 // LogLikelihood returns the log marginal likelihood of the training targets, standardised if the
 // learner scaled them. With Landmarks it is a lower bound on that.
 func (m *GPModel[T]) LogLikelihood() float64 { return gpResult(m.core()).LogLikelihood }

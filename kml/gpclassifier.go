@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 )
@@ -96,7 +97,15 @@ func (m *GPClassifierModel[T]) Proba(X []T) []Vec { return m.core().Proba(sample
 
 // Variance returns the posterior variance of the log-odds at each point, for two classes.
 func (m *GPClassifierModel[T]) Variance(X []T) Vec {
-	return Column(laplaceResult(m.core().OfTwo("Variance")).Variances(m.core(), sample.Of(X)), 0)
+	return logOddsVariance(m.core(), sample.Of(X))
+}
+
+func logOddsVariance(m *learn.Model, X sample.Sample) Vec {
+	if len(m.Classes) != 2 {
+		fail.Now("Variance is for two classes, but the model has %d; Proba takes each class's variance into account",
+			len(m.Classes))
+	}
+	return Column(laplaceResult(m).Variances(m, X), 0)
 }
 
 // LogLikelihood returns Laplace's approximation to the log marginal likelihood. With more than two

@@ -144,7 +144,7 @@ func TestLearnersRefuseBadInput(t *testing.T) {
 		says(t, e.fit(s, with(vec{1, math.NaN()}), y).model.Err(), "row 7, column 1")
 		says(t, e.fit(setup{k: kml.Poly(60, 1)}, with(vec{1e9, 1}), y).model.Err(), "overflowed")
 		if e.labelled {
-			says(t, e.fit(s, X, y[1:]).model.Err(), "45 points", "44 labels")
+			says(t, e.fit(s, X, y[1:]).model.Err(), "45 points", "but 44 ")
 		}
 		if e.classifies {
 			says(t, e.fit(s, X, make([]int, len(X))).model.Err(), "two classes")

@@ -7,7 +7,8 @@ import "github.com/kernelbook/kernelbook/internal/methods/metrics"
 //	kml.Positive(fraud).F1(y, predicted)
 //
 // Its methods are the functions of the same names. A score must be higher for this class. Take its
-// column of a model's Scores or Proba, since Decision is higher for the larger label.
+// column of a model's Scores or Proba, since Decision is higher for the larger label. To use a threshold
+// from a cross-validation, see [PredictAt].
 type Positive int
 
 func (p Positive) core() metrics.Positive { return metrics.Positive{Label: int(p), Named: true} }

@@ -2,12 +2,15 @@ package kml
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
+	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/metrics"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
+	"github.com/kernelbook/kernelbook/internal/methods/selection"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
@@ -116,14 +119,16 @@ type Threshold struct {
 	Accuracy, BalancedAccuracy float64
 	TP, FP, FN, TN             int // true and false positives, false and true negatives
 
-	others []int // the other labels
+	others   []int // the other labels
+	isOfFold bool  // the scores were the Decision of a cross-validation
 }
 
 // Predict returns the positive label for each score that is at least Value, and the other label for
-// the rest. The scores must be of the kind that the threshold was chosen on.
+// the rest. The scores must be of the kind that the threshold was chosen on. For a threshold from
+// a cross-validation, [PredictAt] sees to that.
 func (t Threshold) Predict(score []float64) []int {
 	if len(t.others) != 1 {
-		fail.Now("Predict needs one negative class, but there are %d; compare the scores with Value", len(t.others))
+		fail.Now("Predict needs one negative class, but there are %d; use PredictAt", len(t.others))
 	}
 	require.Numbers("score", score)
 	labels := slices.Repeat(t.others, len(score))
@@ -133,6 +138,32 @@ func (t Threshold) Predict(score []float64) []int {
 		}
 	}
 	return labels
+}
+
+// PredictAt is the model's Predict, at a threshold from [CVResult.Thresholds]. A point that the rule
+// does not find gets the best of the other classes.
+func PredictAt[T any](rule Threshold, model Classifier[T], X []T) []int {
+	answers := selection.Answers{Classes: model.Classes(), Scores: model.Scores(X)}
+	twoClass, hasDecision := model.(interface{ Decision([]T) Vec })
+	if hasDecision && len(answers.Classes) == 2 {
+		answers.Decision = twoClass.Decision(X)
+	}
+	return rule.predictFrom(answers)
+}
+
+func (t Threshold) predictFrom(answers selection.Answers) []int {
+	if !t.isOfFold {
+		fail.Now("the threshold was chosen on scores of your own; give its Predict new scores of the same kind")
+	}
+	scores := answers.ScoreOf(Positive(t.Positive).core(), "PredictAt", "the model")
+	positive := slices.Index(answers.Classes, t.Positive)
+	for i, row := range answers.Scores {
+		row[positive] = math.Inf(-1)
+		if scores[i] >= t.Value {
+			row[positive] = math.Inf(1)
+		}
+	}
+	return seq.Pick(answers.Classes, learn.Winners(answers.Scores))
 }
 
 // Summary gives the threshold and its scores.

@@ -70,7 +70,8 @@ func neighboursOf(g sample.Graph, edgeLabels []string, row int) [][]neighbour {
 	for e, edge := range g.Edges {
 		a, b := edge[0], edge[1]
 		if min(a, b) < 0 || max(a, b) >= n {
-			fail.Now("the graph in row %d has the edge %v but %s, counted from 0; give each node a label",
+			fail.Now("the graph in row %d has the edge %v but %s, counted from 0; "+
+				"mend the edge, or give each node a label",
 				row, edge, words.Count(n, "node"))
 		}
 		neighbours[a] = append(neighbours[a], neighbour{node: b, edge: edgeLabels[e]})

@@ -29,7 +29,8 @@ type GP struct {
 
 // Traits implements Method.
 func (o GP) Traits() Traits {
-	traits := Traits{Name: "GP", Setting: o.Regularizer().String(), NoTable: o.Tune || o.Landmarks.Use}
+	traits := Traits{Name: "GP", Setting: o.Regularizer().String(), Unweighted: true}
+	traits.NoTable = o.Tune || o.Landmarks.Use
 	if o.RowNoise {
 		traits.Setting = "noise by row"
 	}
@@ -40,7 +41,12 @@ func (o GP) Traits() Traits {
 }
 
 // Regularizer implements Regularized.
-func (o GP) Regularizer() Regularizer { return Regularizer{Symbol: "noise", Value: o.Noise} }
+func (o GP) Regularizer() Regularizer {
+	if o.RowNoise {
+		return Regularizer{}
+	}
+	return Regularizer{Symbol: "noise", Value: o.Noise}
+}
 
 // WithRegularizer implements Regularized.
 func (o GP) WithRegularizer(noise float64) Method {
@@ -57,7 +63,7 @@ func (o GP) Check() {
 	if o.Landmarks.Use && o.Noise == 0 && !o.RowNoise && (o.FixNoise || !o.Tune) {
 		fail.Now("a GP with Landmarks cannot pass through every point, so it needs some noise; give Noise above 0")
 	}
-	o.Tuning.check()
+	o.checkTuning()
 	o.Landmarks.check()
 }
 
@@ -128,6 +134,7 @@ func (o GP) Fit(t *Training) Solution {
 	s := Solution{Result: result}
 	poll := t.Poll
 	if o.Tune {
+		requireVarying(t.Many)
 		at, s.Iterations, result.Warnings = o.tune(t, data, landmarks, at.noise)
 		t.useKernel(at.kernel)
 		poll = t.Part(0.95, 1)
@@ -167,6 +174,15 @@ func (o GP) scaleTargets(columns [][]float64) (means, scales []float64) {
 		columns[c] = slices.Concat(scaling.Apply(points)...)
 	}
 	return means, scales
+}
+
+// requireVarying fails if one of several targets is constant. It would pull down the noise of them all.
+func requireVarying(targets [][]float64) {
+	for c, column := range targets {
+		if len(targets) > 1 && num.Spread(column) == 0 {
+			fail.Now("target %d is the same in every row, which would mislead the tuning of the others; leave it out", c)
+		}
+	}
 }
 
 // tune maximises the marginal likelihood, or with landmarks the bound on it.

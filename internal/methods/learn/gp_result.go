@@ -97,9 +97,17 @@ func (r *GPResult) Learner(m *Model) (Setup, GP) {
 	}
 	if o.RowNoise {
 		o.Noise = 0
-		setup.Weights = Weights{Rows: num.Scaled(num.Square(r.Scales[0]), r.RowNoise), AreVariances: true}
+		setup.Weights = Weights{Rows: r.RowVariances(), AreVariances: true}
 	}
 	return setup, o
+}
+
+// RowVariances returns RowNoise in the targets' units.
+func (r *GPResult) RowVariances() []float64 {
+	if r.RowNoise == nil {
+		return nil
+	}
+	return num.Scaled(num.Square(r.Scales[0]), r.RowNoise)
 }
 
 // Posterior returns that of the first target's f.

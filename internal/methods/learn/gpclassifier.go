@@ -30,13 +30,13 @@ type GPClassifier struct {
 // Traits implements Method.
 func (o GPClassifier) Traits() Traits {
 	if o.Tune {
-		return Traits{Name: "GPClassifier", Setting: "tuned", NoTable: true}
+		return Traits{Name: "GPClassifier", Setting: "tuned", NoTable: true, Unweighted: true}
 	}
-	return Traits{Name: "GPClassifier"}
+	return Traits{Name: "GPClassifier", Unweighted: true}
 }
 
 // Check implements Method.
-func (o GPClassifier) Check() { o.check() }
+func (o GPClassifier) Check() { o.checkTuning() }
 
 // Fit implements Method.
 func (o GPClassifier) Fit(t *Training) Solution {

@@ -50,6 +50,7 @@ func (r *GPClassifierResult) attach(m *Model) {
 // Variances returns a row for each point, with the posterior variance of each term.
 func (r *GPClassifierResult) Variances(m *Model, X sample.Sample) []sample.Vec {
 	z := m.Basis.Kernel.Prepare(X)
+	m.Basis.Admit(z)
 	prior := z.Diagonal()
 	out := linalg.Rows(newOutputs(z.N, len(m.Terms)))
 	inBlocks(z.N, func(rows []int) {

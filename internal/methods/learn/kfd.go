@@ -24,7 +24,9 @@ import (
 type KFD struct{ Lambda float64 }
 
 // Traits implements Method.
-func (o KFD) Traits() Traits { return Traits{Name: "KFD", Setting: o.Regularizer().String()} }
+func (o KFD) Traits() Traits {
+	return Traits{Name: "KFD", Setting: o.Regularizer().String(), Unweighted: true}
+}
 
 // Regularizer implements Regularized.
 func (o KFD) Regularizer() Regularizer { return Regularizer{Symbol: "λ", Value: o.Lambda} }

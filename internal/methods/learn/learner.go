@@ -43,6 +43,8 @@ type Traits struct {
 	// NoTable says that a table of the kernel's values cannot stand in for the kernel, or
 	// would cost more than it saves, so cross-validation must not share one between folds.
 	NoTable bool
+	// Unweighted says that a classifier or a regressor has no use for the rows' weights.
+	Unweighted bool
 }
 
 // Regularized is a Method with one number that trades fit against smoothness, which a search can vary.

@@ -71,7 +71,11 @@ func (t *Training) takeRows(l Learner, X sample.Sample, y any) {
 	targets, isTargets := y.([]float64)
 	rowsOfTargets, isMany := y.([]sample.Vec)
 	given := len(labels) + len(targets) + len(rowsOfTargets)
-	if (isLabels || isTargets || isMany) && given != n {
+	if isMany && given != n {
+		fail.Now("%s has %s but %s of targets; give a row for each point, with a column for each target",
+			t.name, words.Count(n, "point"), words.Count(given, "row"))
+	}
+	if (isLabels || isTargets) && given != n {
 		fail.Now("%s has %s but %s; give one for each point",
 			t.name, words.Count(n, "point"), words.Count(given, "label"))
 	}

@@ -32,7 +32,7 @@ type Tuning struct {
 // DefaultTuning searches from the given values, and from the best that the data suggests.
 var DefaultTuning = Tuning{Starts: 2}
 
-func (o Tuning) check() {
+func (o Tuning) checkTuning() {
 	require.AtLeast("Starts", o.Starts, 1)
 	require.AtLeast("MaxIterations", o.MaxIterations, 0)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/progress"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // Comparison is the scores of some learners on the same folds.
@@ -46,7 +47,7 @@ func (p *plan) compare(learners []Learner, poll linalg.Poll) Comparison {
 		one.Learner = l
 		scores := scoresOf(one.runOne(p.scoreOnly, partOf(poll, n, len(learners))))
 		mean, stdErr := p.estimate(scores)
-		c.Learners = append(c.Learners, l.Name())
+		c.Learners = append(c.Learners, nameAmong(learners, l))
 		c.Scores = append(c.Scores, scores)
 		c.Mean = append(c.Mean, mean)
 		c.StdErr = append(c.StdErr, stdErr)
@@ -61,6 +62,15 @@ func (p *plan) compare(learners []Learner, poll linalg.Poll) Comparison {
 		c.DifferenceStdErr = append(c.DifferenceStdErr, stdErr)
 	}
 	return c
+}
+
+// nameAmong returns the learner's name, with its details if another learner has that name too.
+func nameAmong(learners []Learner, l Learner) string {
+	namesakes := seq.Where(len(learners), func(i int) bool { return learners[i].Name() == l.Name() })
+	if len(namesakes) > 1 {
+		return l.Name() + l.details()
+	}
+	return l.Name()
 }
 
 // partOf returns the Poll of part n of so many equal parts.

@@ -1,7 +1,10 @@
 package selection
 
 import (
+	"fmt"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/fitcache"
@@ -71,6 +74,34 @@ func (l Learner) check() {
 		return
 	}
 	l.RequireValid()
+	traits := l.Method.Traits()
+	if traits.Unweighted && l.Weights.Rows != nil && !l.Weights.AreVariances {
+		fail.Now("%s takes no weights; leave Weights out, or use an SVM, KLR or Ridge", traits.Name)
+	}
+}
+
+// details returns words for the scaling and the weights, which Name leaves out.
+func (l Learner) details() string {
+	text := ""
+	add := func(has bool, word string) {
+		if has {
+			text += ", " + word
+		}
+	}
+	add(l.Scaler.Standardize, "standardised")
+	add(l.Scaler.MinMax, "scaled to a range")
+	add(l.Weights.Balanced, "balanced")
+	add(l.Weights.Classes != nil, "class weights")
+	add(l.Weights.Rows != nil, "row weights")
+	return text
+}
+
+// faultIn returns what the learner's kernel finds wrong with the points, if it takes them as they are.
+func (l Learner) faultIn(X sample.Sample) error {
+	if !l.takesRawPoints() || l.Kernel == nil || !l.Scaler.IsZero() {
+		return nil
+	}
+	return fail.Try(func() { l.Kernel.Learn(X).Prepare(X) })
 }
 
 // takesRawPoints reports whether the caller's points go straight to a kernel, which takes no NaN.
@@ -121,9 +152,22 @@ func (l Learner) checkData(X sample.Sample, y any) {
 	targets, _ := y.([]float64)
 	l.Weights.ForRows(X.Len(), labels) // checks them
 	if l.takesRawPoints() {
-		X.CheckIfDense()
+		requireComplete(X)
 	}
 	require.Numbers("the target t", targets)
+}
+
+// requireComplete is CheckIfDense, but says how to fill values in without leaking held-out rows.
+func requireComplete(X sample.Sample) {
+	err := fail.Try(X.CheckIfDense)
+	if err == nil {
+		return
+	}
+	hasNaN := slices.ContainsFunc(X.Dense(), floats.HasNaN)
+	if hasNaN {
+		err = fmt.Errorf("%w. Pipe(ImputeMean(), learner) fills it from each fold's training rows", err)
+	}
+	fail.If(err)
 }
 
 func requireLabels(X sample.Sample, y any) {

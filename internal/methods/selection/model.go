@@ -42,6 +42,20 @@ func (m *Model) Summary() [][]string {
 	return m.core.Summary()
 }
 
+// warnings returns what a built-in model's tuning warned of.
+func (m *Model) warnings() []string {
+	if m.core == nil {
+		return nil
+	}
+	switch result := m.core.Result.(type) {
+	case *learn.GPResult:
+		return result.Warnings
+	case *learn.GPClassifierResult:
+		return result.Warnings
+	}
+	return nil
+}
+
 // Answers is what a model says of some points. What it lacks, or was not asked for, is nil.
 type Answers struct {
 	Labels   []int

@@ -24,6 +24,25 @@ func (s Search) within(outer *plan, rows []int) Search {
 	return s
 }
 
+// Following returns the validation after it has taken over, from a search that it validates, the
+// groups, the order in time and the positive class that it was not given itself. Folds that
+// ignored those would flatter the search.
+func (v Validation) Following() Validation {
+	search, isSearch := v.Learner.Other.(Search)
+	if !isSearch {
+		return v
+	}
+	if v.Folding.isStratified() {
+		v.Folding.Groups = search.Folding.Groups
+		v.Folding.HasGroups = search.Folding.HasGroups
+		v.Folding.Forward = search.Folding.Forward
+	}
+	if !v.Positive.Named {
+		v.Positive = search.Positive
+	}
+	return v
+}
+
 // train is Fit as a part of other work, which has given it these rows' weights and follows its progress.
 func (s Search) train(setup learn.Setup, X sample.Sample, y any, poll linalg.Poll) *Model {
 	s.Learner.Weights = setup.Weights

@@ -12,7 +12,8 @@ type Outcome struct {
 	Folds        [][]int // the rows that each held out
 	Scores       []float64
 	Mean, StdErr float64
-	Chosen       []string // the name of each fold's model
+	Chosen       []string   // the name of each fold's model
+	Warnings     [][]string // of each fold's model
 
 	// These have an entry for each time that a row was held out, in the order of heldRows.
 	Rows      []int
@@ -27,11 +28,13 @@ func (v Validation) Run(X sample.Sample, y any) Outcome {
 
 func (p *plan) outcome(poll linalg.Poll) Outcome {
 	o := Outcome{Measure: p.measure(), Chosen: make([]string, len(p.folds))}
+	o.Warnings = make([][]string, len(p.folds))
 	answers := make([]Answers, len(p.folds))
 	trials := p.runOne(func(m *Model, f fold) trial {
 		a := m.Answer(f.testX, Want{Scores: true, Proba: true})
 		answers[f.number] = a.over(p.classes)
 		o.Chosen[f.number] = m.Name
+		o.Warnings[f.number] = m.warnings()
 		return trial{score: p.score(m, a, f.test)}
 	}, poll)
 	for _, split := range p.folds {

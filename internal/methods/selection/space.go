@@ -37,6 +37,14 @@ func (a Axis) check(isRandom bool) {
 	}
 }
 
+// first returns a value that the axis can take.
+func (a Axis) first() float64 {
+	if a.IsRange {
+		return a.Max
+	}
+	return a.Values[0]
+}
+
 // draw returns a random value. An option that is not a real number gets a whole one, and both ends can be drawn.
 func (a Axis) draw(random *rand.Rand, kind reflect.Kind) float64 {
 	if !a.IsRange {
@@ -107,6 +115,7 @@ const mostSettings = 1_000_000
 func (s Search) space() space {
 	starts := s.starts()
 	axes := s.axes(starts[0].learner)
+	requireDistinct(starts, axes)
 	var sp space
 	if s.IsRandom {
 		sp = randomSpace(starts, axes, s.Draws, s.Seed)
@@ -169,6 +178,30 @@ func (s Search) axes(l Learner) []Axis {
 		}
 	}
 	return axes
+}
+
+// requireDistinct fails if the axes overwrite all that tells two of the kernels apart.
+func requireDistinct(starts []setting, axes []Axis) {
+	origins := map[string]string{}
+	for _, s := range starts {
+		before := s.learner.Kernel
+		var names []string
+		for _, a := range axes {
+			if len(starts) > 1 && s.learner.find(a.Name).ofKernel {
+				names = append(names, a.Name)
+				s = s.with(a.Name, a.first())
+			}
+		}
+		if names == nil {
+			continue
+		}
+		other, isTaken := origins[s.name()]
+		if isTaken && other != before.Name() {
+			fail.Now("the kernels %s and %s differ only in what the search varies, %s; keep one of them",
+				other, before.Name(), strings.Join(names, " and "))
+		}
+		origins[s.name()] = before.Name()
+	}
 }
 
 // gridSpace returns every combination. The kernel's parameters are set first, so that settings that

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,6 +96,9 @@ func (p *plan) tryRow(l Learner, row []Learner, f fold, j judge, poll linalg.Pol
 		err := stepErr
 		if err == nil {
 			err = fail.Try(func() { t = j(l.trainAfter(transforms, X, y, warm, poll), f) })
+		}
+		if err != nil && isDueToSetting(err) {
+			err = cmp.Or(row[column].faultIn(p.X), err) // that error has the caller's row numbers
 		}
 		if err != nil {
 			t.err = fmt.Errorf("%w (in fold %d of %s)", err, f.number+1, l.Name())

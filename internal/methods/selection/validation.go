@@ -219,6 +219,7 @@ func (p *plan) asCallerRows(rows []int) []int {
 // watch checks the learner, and does the work under its watcher and through the cache.
 // more is whatever else the result depends on.
 func watch[R any](v Validation, label string, X sample.Sample, y, more any, work func(*plan, linalg.Poll) R) (r R) {
+	v = v.Following()
 	v.Learner.check()
 	v.Learner.Watcher.Run(label, func(poll linalg.Poll) {
 		r = fitcache.Plain([]any{label, v, X, y, more}, func() R { return work(v.plan(X, y), poll) })
