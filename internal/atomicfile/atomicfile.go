@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,18 +17,52 @@ import (
 // Write replaces the file at path, or makes it. It keeps the file's
 // permissions, follows a symbolic link, and refuses a read-only file. A device
 // or a pipe is written to in place.
-func Write(path string, data []byte) error {
-	return named(path, write(path, data))
+func Write(path string, data []byte) error { return named(path, write(path, bytesOf(data))) }
+
+// Stream is Write for content that is made as it is written. If fill fails, the file stays as it was,
+// and Stream returns that error.
+func Stream(path string, fill func(w io.Writer) error) error {
+	var failure error
+	err := write(path, func(w io.Writer) error {
+		failure = fill(namedWriter{w: w, path: path})
+		return failure
+	})
+	return cmp.Or(failure, named(path, err))
 }
 
-func write(path string, data []byte) error {
+// namedWriter makes its errors speak of the user's file.
+type namedWriter struct {
+	w    io.Writer
+	path string
+}
+
+func (n namedWriter) Write(p []byte) (int, error) {
+	count, err := n.w.Write(p)
+	return count, named(n.path, err)
+}
+
+// content writes a file's bytes.
+type content func(w io.Writer) error
+
+func bytesOf(data []byte) content {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func write(path string, data content) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
 	case !old.Mode().IsRegular():
-		return os.WriteFile(path, data, 0o666)
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(data(f), f.Close())
 	default:
 		// A rename would replace even a read-only file, so ask for leave to write.
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -44,7 +79,7 @@ func write(path string, data []byte) error {
 // Create makes a new file at path. If anything is there already, the error
 // is fs.ErrExist.
 func Create(path string, data []byte) error {
-	return named(path, stage(path, data, func(staged string) error {
+	return named(path, stage(path, bytesOf(data), func(staged string) error {
 		err := os.Link(staged, path)
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err
@@ -63,7 +98,7 @@ const stagedPrefix = ".kernelbook-tmp-"
 
 // stage writes data to a new file beside path, with path's permissions if it exists,
 // and calls publish with that file's name. It serves where renameio does not.
-func stage(path string, data []byte, publish func(staged string) error) error {
+func stage(path string, data content, publish func(staged string) error) error {
 	dir, _ := filepath.Split(path)
 	f, err := os.OpenFile(dir+stagedPrefix+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -74,8 +109,7 @@ func stage(path string, data []byte, publish func(staged string) error) error {
 	if err == nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	_, err = f.Write(data)
-	err = cmp.Or(err, f.Sync(), f.Close())
+	err = cmp.Or(data(f), f.Sync(), f.Close())
 	if err != nil {
 		return err
 	}
@@ -83,7 +117,7 @@ func stage(path string, data []byte, publish func(staged string) error) error {
 }
 
 // stageAndRename is replace without renameio.
-func stageAndRename(path string, data []byte) error {
+func stageAndRename(path string, data content) error {
 	return stage(path, data, func(staged string) error { return os.Rename(staged, path) })
 }
 

@@ -13,10 +13,20 @@ import (
 const longestName = 255 - 20
 
 // replace puts a file that holds data in the place of path.
-func replace(path string, data []byte) error {
+func replace(path string, data content) error {
 	dir, name := filepath.Split(path)
 	if len(name) > longestName {
 		return stageAndRename(path, data)
 	}
-	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(dir+"."))
+	pending, err := renameio.NewPendingFile(path,
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(dir+"."))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pending.Cleanup() }() // nothing is left after a replacement
+	err = data(pending)
+	if err != nil {
+		return err
+	}
+	return pending.CloseAtomicallyReplace()
 }
