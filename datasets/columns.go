@@ -137,7 +137,7 @@ func (t *table) chooseFeatures() error {
 		if at == t.labelAt || slices.Contains(ignored, at) {
 			continue
 		}
-		c := column{name: t.names[at], at: at, fillValue: t.fillValue}
+		c := column{name: t.names[at], at: at}
 		if slices.Contains(oneHot, at) {
 			c.categories = []string{} // survey finds them
 		}
@@ -166,6 +166,9 @@ func isLabelName(name string) bool {
 
 // matchFeatures finds the training set's columns in this table, by name or by position.
 func (t *table) matchFeatures(training []column, byName bool) error {
+	if byName {
+		training = t.regroup(training)
+	}
 	for _, c := range training {
 		var wanted any = c.at
 		if byName {
@@ -177,12 +180,28 @@ func (t *table) matchFeatures(training []column, byName bool) error {
 				"If it has no labels, use LoadUnlabeled", c.name, quoteList(t.names))
 		}
 		c.at = at
-		if !t.fillMean { // otherwise keep the training set's mean
-			c.fillValue = t.fillValue
-		}
 		t.content.columns = append(t.content.columns, c)
 	}
 	return nil
+}
+
+// regroup serves a training set that was saved after it was one-hot encoded, and then read again. Its
+// columns such as "site=north" become categories again, if this table has just the column "site".
+func (t *table) regroup(training []column) (grouped []column) {
+	for _, c := range training {
+		name, category, found := strings.Cut(c.name, "=")
+		isEncoded := found && c.categories == nil && t.columnNamed(c.name) < 0 && t.columnNamed(name) >= 0
+		last := len(grouped) - 1
+		switch {
+		case !isEncoded:
+			grouped = append(grouped, c)
+		case last >= 0 && grouped[last].name == name && grouped[last].categories != nil:
+			grouped[last].categories = append(slices.Clip(grouped[last].categories), category)
+		default:
+			grouped = append(grouped, column{name: name, categories: []string{category}})
+		}
+	}
+	return grouped
 }
 
 // rowNameColumns returns the leading columns that are empty, or have no name and only

@@ -3,6 +3,8 @@ package datasets
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
 )
@@ -34,9 +36,7 @@ func (t *table) convert() error {
 	if err != nil || t.textPoints {
 		return err
 	}
-	if e.unknown > 0 {
-		c.notef("Encoded as all zeros %s that the training set's categories lack.", plural(e.unknown, "value"))
-	}
+	e.noteUnknown()
 	return t.impute()
 }
 
@@ -44,11 +44,39 @@ func (t *table) convert() error {
 type encoder struct {
 	table      *table
 	categories []map[string]int // for each column, the position of each of its categories
-	unknown    int              // the values so far that were in none of their column's categories
+	unknown    []unknownValues  // for each column
+}
+
+// unknownValues are those of a column that were none of its categories.
+type unknownValues struct {
+	count     int
+	firstLine int
+	names     []string // the first few
+}
+
+func (u *unknownValues) add(name string, line int) {
+	if u.count == 0 {
+		u.firstLine = line
+	}
+	u.count++
+	if len(u.names) < 100 && !slices.Contains(u.names, name) {
+		u.names = append(u.names, strings.Clone(name))
+	}
+}
+
+// noteUnknown names the values that were in none of their column's categories.
+func (e *encoder) noteUnknown() {
+	c := &e.table.content
+	for k, u := range e.unknown {
+		if u.count > 0 {
+			c.notef("Encoded as all zeros %s that the training set's categories lack: %s in the column %q, from line %d on.",
+				plural(u.count, "value"), quoteList(u.names), c.columns[k].name, u.firstLine)
+		}
+	}
 }
 
 func newEncoder(t *table) *encoder {
-	e := &encoder{table: t}
+	e := &encoder{table: t, unknown: make([]unknownValues, len(t.content.columns))}
 	for _, col := range t.content.columns {
 		e.categories = append(e.categories, indexOf(col.categories))
 	}
@@ -68,7 +96,7 @@ func (e *encoder) encode(r record, x []float64) error {
 			if known {
 				x[j+category] = 1
 			} else if !t.isMissing(value, false) {
-				e.unknown++
+				e.unknown[k].add(value.name(), r.line)
 			}
 		case t.fill && t.isMissing(value, true):
 			x[j] = math.NaN()
@@ -101,6 +129,10 @@ func (e *encoder) findCategory(k int, value cell) (category int, known bool) {
 
 // notNumberError returns the error for a cell that should be a number and is not.
 func (t *table) notNumberError(r record, col column) error {
+	if t.like.fileSchema() != nil {
+		return fmt.Errorf("%s: %q is not a finite number, as the training set's values were; "+
+			"mend it, or name the file's Decimal mark", t.where(r, col.at), shorten(r.cells[col.at].text, maxQuoted))
+	}
 	cause := fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)",
 		t.where(r, col.at), shorten(r.cells[col.at].text, maxQuoted), col.name)
 	return remedy.Error{Kind: t.kindOfText(col), Column: col.name, Cause: cause}
@@ -145,18 +177,14 @@ func (t *table) impute() error {
 		if col.categories != nil {
 			continue
 		}
-		fillValue := col.fillValue
 		if isTraining {
-			col.fillValue = means[j]
+			col.mean = means[j]
 		}
-		if isTraining && t.fillMean {
-			if counts[j] == 0 && t.rows > 0 {
-				return fmt.Errorf("the column %q has no value to take a mean of; leave it out with Ignore", col.name)
-			}
-			fillValue = means[j]
+		if isTraining && t.fillMean && counts[j] == 0 && t.rows > 0 {
+			return fmt.Errorf("the column %q has no value to take a mean of; leave it out with Ignore", col.name)
 		}
 		if counts[j] < t.rows {
-			replaceNaNs(c.dense, j, fillValue)
+			replaceNaNs(c.dense, j, t.fillerOf(*col))
 			filled += t.rows - counts[j]
 		}
 	}
@@ -164,6 +192,14 @@ func (t *table) impute() error {
 		c.notef("Filled in %s.", plural(filled, "missing value"))
 	}
 	return nil
+}
+
+// fillerOf returns what replaces a missing number in the column.
+func (g gaps) fillerOf(c column) float64 {
+	if g.fillMean {
+		return c.mean
+	}
+	return g.fillValue
 }
 
 // featureMeans returns the mean and the number of each feature's values that are not NaN.

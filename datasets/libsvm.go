@@ -146,7 +146,7 @@ func parseEntry(key, number string, base, limit int) (index int, value float64, 
 		fault = fmt.Sprintf("has an index beyond the limit of %s features, or below 0; number the features afresh",
 			withCommas(maxSparseWidth))
 	case limit > 0 && fromZero >= int64(limit):
-		fault = fmt.Sprintf("is beyond the %d features that were given; read both files with a larger Width", limit)
+		fault = fmt.Sprintf("is beyond the %d features that were given; read the training file with a larger Width", limit)
 	}
 	return int(fromZero), value, fault
 }

@@ -68,14 +68,19 @@ type request struct {
 // load is every Load function. Its errors name the file.
 func load[T, Y any](path string, labelled bool, options []Option) (Set[T, Y], error) {
 	set, err := readSet[T, Y](path, labelled, options)
-	if err == nil {
-		return set, nil
+	if err != nil {
+		return Set[T, Y]{}, inFile(path, err)
 	}
+	return set, nil
+}
+
+// inFile makes an error name the file, unless it is nil or does so already.
+func inFile(path string, err error) error {
 	_, namesFile := errors.AsType[*fs.PathError](err)
-	if !namesFile {
-		err = fmt.Errorf("%s: %w", path, err)
+	if err == nil || namesFile {
+		return err
 	}
-	return Set[T, Y]{}, err
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // readSet reads a file, and converts its content to points of type T and labels of type Y.
@@ -83,9 +88,12 @@ func readSet[T, Y any](path string, labelled bool, options []Option) (set Set[T,
 	r := request{labelled: labelled}
 	_, r.regression = any(set.Y).([]float64)
 	_, r.textPoints = any(set.X).([]string)
-	r.settings, err = newSettings(options)
+	r.settings, err = newSettings(settings{}, options)
 	if err != nil {
 		return set, err
+	}
+	if r.id != nil {
+		return set, errors.New("the option ID is for a Model's predictions; to leave a column out, use Ignore")
 	}
 	c, err := r.read(path)
 	if err != nil {

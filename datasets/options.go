@@ -14,13 +14,9 @@ type settings struct {
 	// Which columns are read.
 	label                   any
 	columns, ignore, oneHot []any
+	id                      any
 
-	// What is done about missing values.
-	missing   []string // the words that stand for one; nil for the usual words
-	drop      bool     // leave out the row
-	fill      bool     // put in fillValue, or the column's mean if fillMean is set
-	fillMean  bool
-	fillValue float64
+	gaps
 
 	// How the file is written.
 	separator, decimal rune
@@ -31,6 +27,15 @@ type settings struct {
 	base               *int // of a LIBSVM file's indices
 
 	like *trainingSet
+}
+
+// gaps is what is done about missing values.
+type gaps struct {
+	missing   []string // the words that stand for one; nil for the usual words
+	drop      bool     // leave out the row
+	fill      bool     // put in fillValue, or the column's mean if fillMean is set
+	fillMean  bool
+	fillValue float64
 }
 
 // Label names the column of labels or targets. By default it is the last.
@@ -116,8 +121,8 @@ func Like[T, Y any](train Set[T, Y]) Option {
 	}}
 }
 
-// newSettings applies the options in order, and checks their values.
-func newSettings(options []Option) (s settings, err error) {
+// newSettings applies the options to s in order, and checks their values.
+func newSettings(s settings, options []Option) (_ settings, err error) {
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(&s)

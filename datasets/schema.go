@@ -5,9 +5,12 @@ type schema struct {
 	decimal rune
 
 	// These describe a table.
-	label     string // the name of the label's column, if a header gave one
-	hadHeader bool
-	columns   []column
+	label      string // the name of the label's column, if a header gave one
+	hadHeader  bool
+	columns    []column
+	tableWidth int // the number of all its columns
+	labelAt    int // or −1
+	gaps       gaps
 
 	// These describe a LIBSVM file.
 	width int // the number of features
@@ -19,7 +22,7 @@ type column struct {
 	name       string
 	at         int      // its position in the file
 	categories []string // nil unless it is one-hot encoded; empty until they have been found
-	fillValue  float64  // what replaces a missing number; once a training file is read, the column's mean
+	mean       float64  // in the training file
 }
 
 func (c column) featureCount() int {
@@ -36,6 +39,14 @@ func (c column) featureNames() []string {
 	var names []string
 	for _, category := range c.categories {
 		names = append(names, c.name+"="+category)
+	}
+	return names
+}
+
+// featureNames returns the names of all the columns' features.
+func featureNames(columns []column) (names []string) {
+	for _, c := range columns {
+		names = append(names, c.featureNames()...)
 	}
 	return names
 }

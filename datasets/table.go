@@ -24,6 +24,22 @@ type table struct {
 
 // readTable reads CSV or TSV text, which starts on the given line of its file.
 func (r *request) readTable(text string, line int) (*content, error) {
+	t, err := r.newTable(text, line)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{t.chooseColumns, t.survey, t.convert} {
+		err := step()
+		if err != nil {
+			return nil, err
+		}
+	}
+	t.content.labelAt = t.labelAt
+	return &t.content, nil
+}
+
+// newTable finds the layout of the text, and the names of its columns.
+func (r *request) newTable(text string, line int) (*table, error) {
 	l, err := r.findLayout(text, line)
 	if err != nil {
 		return nil, err
@@ -32,13 +48,9 @@ func (r *request) readTable(text string, line int) (*content, error) {
 	t := &table{request: r, layout: l, names: names, nameIndex: indexOf(names), labelAt: -1}
 	t.content.notes = l.notes
 	t.content.hadHeader = l.header != nil
-	for _, step := range []func() error{t.chooseColumns, t.survey, t.convert} {
-		err := step()
-		if err != nil {
-			return nil, err
-		}
-	}
-	return &t.content, nil
+	t.content.tableWidth = l.width
+	t.content.gaps = r.gaps
+	return t, nil
 }
 
 // where gives the place of a cell, for a message.

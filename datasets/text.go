@@ -47,6 +47,11 @@ func readText(path, encodingName string) (text string, notes []string, err error
 	if err != nil {
 		return "", nil, err
 	}
+	return toText(data, encodingName)
+}
+
+// toText is readText for bytes that have been read and unzipped.
+func toText(data []byte, encodingName string) (text string, notes []string, err error) {
 	if startsWithAny(data, zipMagic, xlsMagic) {
 		return "", nil, errors.New("this is a spreadsheet or a zip archive, not text; " +
 			"save the sheet as CSV, or unpack the archive")
@@ -67,13 +72,10 @@ func readText(path, encodingName string) (text string, notes []string, err error
 
 // decode converts data to UTF-8 from the named encoding. It detects the encoding if the name is empty.
 func decode(data []byte, encodingName string) (decoded []byte, notes []string, err error) {
-	from := detectWideEncoding(data)
+	from, err := declaredEncoding(data, encodingName)
 	switch {
-	case encodingName != "":
-		from, err = encodingNamed(encodingName)
-		if err != nil {
-			return nil, nil, err
-		}
+	case err != nil:
+		return nil, nil, err
 	case from == nil && utf8.Valid(data):
 		return data, nil, nil
 	case from == nil:
@@ -86,6 +88,14 @@ func decode(data []byte, encodingName string) (decoded []byte, notes []string, e
 		return nil, nil, fmt.Errorf("the text cannot be decoded (%w); name its Encoding", err)
 	}
 	return decoded, notes, nil
+}
+
+// declaredEncoding returns the named encoding, or else the one that the start of the data shows, or else nil.
+func declaredEncoding(head []byte, encodingName string) (encoding.Encoding, error) {
+	if encodingName != "" {
+		return encodingNamed(encodingName)
+	}
+	return detectWideEncoding(head), nil
 }
 
 // detectWideEncoding returns UTF-16 or UTF-32 if data is in one of them, and otherwise nil.
@@ -138,27 +148,45 @@ func encodingNamed(name string) (encoding.Encoding, error) {
 
 // readBytes returns a file's content, which it unzips if it is gzipped.
 func readBytes(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	source, err := openBytes(path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }() // it was only read, so nothing can be lost
+	defer source.close()
+	return readAll(source, source.size)
+}
 
-	size := int64(1 << 16) // a first guess
+// byteSource reads a file's content, unzipped.
+type byteSource struct {
+	io.Reader
+	file *os.File
+	size int64 // a guess at the content's length
+}
+
+func (s byteSource) close() { _ = s.file.Close() } // it was only read, so nothing can be lost
+
+func openBytes(path string) (byteSource, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return byteSource{}, err
+	}
 	buffered := bufio.NewReader(file)
+	s := byteSource{Reader: buffered, file: file, size: 1 << 16}
 	start, _ := buffered.Peek(len(gzipMagic)) // a shorter file is not gzipped
 	if string(start) == gzipMagic {
 		unzipped, err := gzip.NewReader(buffered)
 		if err != nil {
-			return nil, fmt.Errorf("the gzip data is damaged (%w); copy the file again", err)
+			s.close()
+			return byteSource{}, fmt.Errorf("the gzip data is damaged (%w); copy the file again", err)
 		}
-		return readAll(gzipSource{unzipped}, size)
+		s.Reader = gzipSource{unzipped}
+		return s, nil
 	}
 	info, err := file.Stat()
 	if err == nil {
-		size = max(size, info.Size())
+		s.size = max(s.size, info.Size())
 	}
-	return readAll(buffered, size)
+	return s, nil
 }
 
 // gzipSource reads gzipped data, and says in its errors what to do.

@@ -5,11 +5,26 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
-	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
+
+const predictingProgram = `package main
+
+import (
+	"fmt"
+
+	"github.com/kernelbook/kernelbook/datasets"
+	"github.com/kernelbook/kernelbook/kml"
+)
+
+func main() {
+	p := kml.Must(kml.Must(datasets.LoadModel("dna.kml")).Predict("dna.csv"))
+	fmt.Println(len(p.Labels), p.Classes[1])
+}
+`
 
 func TestNewNotebooksRunAsWritten(t *testing.T) {
 	untidy := "Survey\nname;height;colour;kind\n"
@@ -24,17 +39,23 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "crash.ipynb", "dna.ipynb")
 	holds(t, kml.Must(kml.Load[*kml.RidgeModel[kml.Vec]](filepath.Join(dir, "crash.kml"))).Kernel().Name(), "RBF", "scaled")
 
-	// The program that each prints works in a module of its own, set up as the README says.
-	goTool(t, dir, "mod", "init", "example.com/mine")
-	goTool(t, dir, "mod", "edit", "-replace", "github.com/kernelbook/kernelbook="+kml.Must(filepath.Abs("..")))
-	for name, want := range map[string]string{"`a\" $(b)": `^(a|<b>)\n$`, "crash": `^-?\d+\.\d+\n$`, "dna": `^(non_)?promoter\n$`} {
-		cells := kml.Must(notebook.Read(filepath.Join(dir, name+".ipynb"))).Cells
-		must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(cells[len(cells)-1].Outputs[0].Text), 0o600))
-		goTool(t, dir, "mod", "tidy")
-		if got := goTool(t, dir, "run", "."); !regexp.MustCompile(want).MatchString(got) {
-			t.Errorf("the program for %s printed %q", name, got)
+	// Each model predicts from its raw file, and a program in a module of its own can do that too.
+	for data, want := range map[string]string{
+		odd:         `^prediction\n((a|<b>)\n){40}`,
+		"crash.csv": `^prediction\n(-?\d+\.\d+\n){133}$`,
+		"dna.csv":   `^prediction\n((non_)?promoter\n){106}$`,
+	} {
+		model := strings.TrimSuffix(data, ".csv") + ".kml"
+		if got := run(t, dir, "predict", "-fill-mean", model, data); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("the predictions for %s are %q", data, got)
 		}
 	}
+	goTool(t, dir, "mod", "init", "example.com/mine")
+	goTool(t, dir, "mod", "edit", "-replace", "github.com/kernelbook/kernelbook="+kml.Must(filepath.Abs("..")))
+	must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(predictingProgram), 0o600))
+	goTool(t, dir, "mod", "tidy")
+	holds(t, goTool(t, dir, "run", "."), "106 promoter")
+
 	out, _ := try(dir, "new", "dna.csv")
 	holds(t, out, "exists already")
 }

@@ -5,9 +5,10 @@
 //	kernelbook handouts [-no-pdf] [-keep] [-paper SIZE] [-title TEXT] [-credit TEXT] DIR [FILE.ipynb…]
 //	kernelbook grade [-o DIR] [-seed TEXT] [-time DURATION] [-memory MIB] [-jobs N] FILE.ipynb FOLDER
 //	kernelbook new [-o FILE.ipynb] [-label COLUMN] [-header yes|no] [-decimal MARK] [-index-base 0|1] DATA
+//	kernelbook predict [-o FILE] [-id COLUMN] [-fill-mean] [flags that say how DATA is written] MODEL DATA
 //	kernelbook install
 //
-// docs/notebooks.md describes each, except grade, which is in docs/marking.md.
+// docs/notebooks.md describes each, except grade and predict, which are in docs/marking.md and docs/predicting.md.
 package main
 
 import (
@@ -39,6 +40,7 @@ var commands = []command{
 	{"handouts", "DIR [FILE.ipynb…]", "execute notebooks, by default the course, and write a book and slides", 1, -1, writeHandouts},
 	{"grade", "FILE.ipynb FOLDER", "mark the submitted copies of a notebook, by running their code", 2, 2, markCopies},
 	{"new", "DATA", "write a starter notebook for a data file", 1, 1, newNotebook},
+	{"predict", "MODEL DATA", "write a saved model's predictions for a data file, as CSV", 2, 2, predict},
 	{"install", "", "register the kernel with your own Jupyter or VS Code", 0, 0, install},
 }
 

@@ -22,10 +22,7 @@ import (
 // Decode reads a model for points of the given type. A file cannot hold a function, so the
 // parts are kernels that contain the model's Custom and Compose kernels.
 func Decode(data []byte, point reflect.Type, parts []*kernel.Kernel) *learn.Model {
-	text, numbers := unseal(data)
-	var d description
-	err := json.Unmarshal(text, &d)
-	require.Intact(err == nil, "its description is not valid")
+	d, numbers := describe(data)
 	if d.PointType != point.String() {
 		fail.Now("the model is for points of type %s, not %v; load it with that type", d.PointType, point)
 	}
@@ -54,6 +51,14 @@ func Decode(data []byte, point reflect.Type, parts []*kernel.Kernel) *learn.Mode
 			"hand back the same functions", m.Basis.Kernel.Name())
 	}
 	return m
+}
+
+// describe checks a file, and returns its description and its section of numbers.
+func describe(data []byte) (d description, numbers []byte) {
+	text, numbers := unseal(data)
+	err := json.Unmarshal(text, &d)
+	require.Intact(err == nil, "its description is not valid")
+	return d, numbers
 }
 
 func (s *storedShift) form() *learn.ShiftedForm {

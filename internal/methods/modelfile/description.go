@@ -36,6 +36,7 @@ type description struct {
 	Kernel    storedKernel
 	Basis     storedPoints
 	Probe     []float64 `json:",omitempty"`
+	Source    *Source   `json:",omitempty"`
 }
 
 type storedTerm struct {

@@ -60,14 +60,11 @@ func (r Request) Write() (path, reading string, err error) {
 	}
 	nb := notebook.New()
 	for cell := range strings.SplitSeq(text.String(), "\n====\n") { // a user's text is always quoted, so it holds no line end
-		if prose, isProse := strings.CutPrefix(strings.TrimSpace(cell), "prose:"); isProse {
-			nb.Cells = append(nb.Cells, notebook.Markdown(strings.TrimSpace(prose)))
-		} else if code, folded := strings.CutPrefix(prose, "folded:\n"); folded {
-			c := notebook.Code(code)
-			c.Metadata = map[string]any{"jupyter": map[string]any{"source_hidden": true}}
-			nb.Cells = append(nb.Cells, c)
+		text, isProse := strings.CutPrefix(strings.TrimSpace(cell), "prose:")
+		if isProse {
+			nb.Cells = append(nb.Cells, notebook.Markdown(strings.TrimSpace(text)))
 		} else {
-			nb.Cells = append(nb.Cells, notebook.Code(code))
+			nb.Cells = append(nb.Cells, notebook.Code(text))
 		}
 	}
 	data, err := nb.Marshal()
