@@ -322,3 +322,16 @@ func TestASearchVariesAGPsLandmarks(t *testing.T) {
 	found := kml.Search(kml.GP(kml.RBF(1))).Vary("Landmarks", 2, 40).Fit(X, kml.Column(both, 0))
 	equal(t, "the landmarks", vec{found.Best()["Landmarks"]}, vec{40})
 }
+
+// The landmarks' Gram matrix is nearly singular at the wide start, where the gradient easily loses every digit.
+func TestSparseTuningComesBackFromAWideKernel(t *testing.T) {
+	X := gaussian(400, 4, 1)
+	values := kml.Column(gaussian(400, 1, 2), 0)
+	for i, x := range X {
+		values[i] = values[i]/10 + math.Sin(x[0]*x[1]/2) + x[2]
+	}
+	peak := func(k kml.Kernel[vec]) vec {
+		return vec{kml.GP(k).Noise(0.1).Landmarks(60).Tune().Starts(1).Fit(X, values).LogLikelihood()}
+	}
+	near(t, "the bound", peak(kml.RBF(100).Scale(1e6)), peak(kml.RBF(3)), 1e-4)
+}

@@ -137,7 +137,7 @@ func (e sparseGP) at(s setting, poll linalg.Poll) evaluation {
 
 // gradient takes a second pass over the rows. For T targets, and β = L⁻ᵀu, the bound's derivatives are
 //
-//	by K(landmarks, X):          (Σ βtᵀ + [T·L⁻ᵀ(I − B⁻¹)L⁻¹ − Σ ββᵀ]·K(landmarks, X))·Λ
+//	by K(landmarks, X):          (Σ βtᵀ + [T·L⁻ᵀ(I − B⁻¹) − Σ βuᵀ]·A)·Λ
 //	by K(landmarks, landmarks):  −½ L⁻ᵀ[T·(B + B⁻¹ − 2I) + Σ uuᵀ]L⁻¹
 //	by k(xᵢ, xᵢ):                −½ T·Λᵢ
 func (e sparseGP) gradient(v *variational, d kernel.Derivatives) (byKernel []float64, byLogNoise float64) {
@@ -165,18 +165,19 @@ func (e sparseGP) gradient(v *variational, d kernel.Derivatives) (byKernel []flo
 		floats.ScaleTo(dst, -count, row)
 		dst[i] += count
 	})
-	M := unwhiten(explained)
+	// M multiplies whitened features. With L⁻¹ folded into it, a wide kernel would leave no digit of the result.
+	M := linalg.Mul(R, explained.Dense(), false)
 	β := linalg.Mul(R, U, false)
 	weights := linalg.NewMatrix(m, nystromBlock)
-	v.span.eachBlock(seq.UpTo(n), false, d.Poll, func(at int, K linalg.Matrix) {
-		residuals := e.weightedTargets(at, num.Repeat(1, K.Cols))
-		linalg.AddMul(residuals, -1, linalg.Transpose(β), K, false)
+	v.span.eachBlock(seq.UpTo(n), true, d.Poll, func(at int, A linalg.Matrix) {
+		residuals := e.weightedTargets(at, num.Repeat(1, A.Cols))
+		linalg.AddMul(residuals, -1, linalg.Transpose(U), A, false)
 		clear(weights.Data)
-		block := linalg.View(weights, 0, 0, m, K.Cols)
-		linalg.AddMul(block, 1, M, K, false)
+		block := linalg.View(weights, 0, 0, m, A.Cols)
+		linalg.AddMul(block, 1, M, A, false)
 		linalg.AddMul(block, 1, β, residuals, false)
-		parallel.ForSized(m, 8*m*K.Cols, func(j int) { floats.Mul(linalg.Row(block, j), v.precisions[at:at+K.Cols]) })
-		rows := seq.UpTo(at + K.Cols)[at:]
+		parallel.ForSized(m, 8*m*A.Cols, func(j int) { floats.Mul(linalg.Row(block, j), v.precisions[at:at+A.Cols]) })
+		rows := seq.UpTo(at + A.Cols)[at:]
 		floats.Add(byKernel, d.OfCross(e.points, e.X.Pick(rows), block))
 	})
 
