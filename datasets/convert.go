@@ -130,8 +130,13 @@ func (e *encoder) findCategory(k int, value cell) (category int, known bool) {
 // notNumberError returns the error for a cell that should be a number and is not.
 func (t *table) notNumberError(r record, col column) error {
 	if t.like.fileSchema() != nil {
-		return fmt.Errorf("%s: %q is not a finite number, as the training set's values were; "+
-			"mend it, or name the file's Decimal mark", t.where(r, col.at), shorten(r.cells[col.at].text, maxQuoted))
+		text := r.cells[col.at].text
+		advice := "mend it, or leave it empty if it is missing"
+		if isNumber(text) {
+			advice = "name the file's Decimal mark"
+		}
+		return fmt.Errorf("%s: %q is not a finite number, but the training set has numbers there; %s",
+			t.where(r, col.at), shorten(text, maxQuoted), advice)
 	}
 	cause := fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)",
 		t.where(r, col.at), shorten(r.cells[col.at].text, maxQuoted), col.name)

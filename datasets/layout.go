@@ -12,6 +12,7 @@ import (
 type layout struct {
 	data   scanner // at the first row of data
 	width  int
+	titles int    // the records above the table
 	header []cell // nil if there is none
 	notes  []string
 }
@@ -23,10 +24,13 @@ func (r *request) findLayout(text string, line int) (layout, error) {
 		return layout{}, cmp.Or(p.err, errors.New("there are no rows of data"))
 	}
 	width := p.usedWidth()
-	titles := r.countTitles(p.records, width)
+	titles := 0
+	if !r.noTitles {
+		titles = r.countTitles(p.records, width)
+	}
 	rows := p.records[titles:]
 
-	l := layout{data: p.starts[titles], width: width}
+	l := layout{data: p.starts[titles], width: width, titles: titles}
 	if titles > 0 {
 		l.notes = append(l.notes, fmt.Sprintf("Skipped the text above line %d.", rows[0].line))
 	}

@@ -63,6 +63,7 @@ type request struct {
 	labelled   bool // the rows have labels
 	regression bool // the labels are numbers to predict
 	textPoints bool // the points are strings
+	noTitles   bool // every record is a row of the table
 }
 
 // load is every Load function. Its errors name the file.

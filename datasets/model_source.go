@@ -3,7 +3,6 @@ package datasets
 import (
 	"reflect"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/kernelbook/kernelbook/internal/methods/learn"
 	"github.com/kernelbook/kernelbook/internal/methods/modelfile"
@@ -64,9 +63,6 @@ func (s trainingRows) schemaAsSaved() *schema {
 // tableSource keeps the columns that the features come from.
 func (s *schema) tableSource(features []string) *modelfile.TableSource {
 	t := &modelfile.TableSource{Named: s.hadHeader, Width: s.tableWidth, LabelAt: s.labelAt}
-	if s.decimal != 0 {
-		t.Decimal = string(s.decimal)
-	}
 	if s.gaps.missing != nil {
 		t.Missing = &s.gaps.missing
 	}
@@ -140,9 +136,6 @@ func settingsOf(source *modelfile.Source) (s settings) {
 	read.hadHeader = t.Named
 	read.tableWidth = t.Width
 	read.labelAt = t.LabelAt
-	if t.Decimal != "" {
-		read.decimal, _ = utf8.DecodeRuneInString(t.Decimal)
-	}
 	for _, c := range t.Columns {
 		read.columns = append(read.columns, column{name: c.Name, at: c.At, categories: c.Categories, mean: c.Mean})
 	}

@@ -260,3 +260,40 @@ func TestLikeASetThatWasSavedAfterEncoding(t *testing.T) {
 	test, err := LoadUnlabeled(file(t, "new.csv", newWines), Like(again), FillMean())
 	equal(t, "the points", []any{test.X, err}, []any{newWinePoints, nil})
 }
+
+func TestAModelDoesNotGuessAtAFile(t *testing.T) {
+	for _, table := range []string{"a,b,t\n1.5,2,3.5\n3,6,9\n0,1,1\n", "a;b;t\n1,5;2;3,5\n3;6;9\n0;1;1\n"} {
+		train := kml.Must(LoadRegression(file(t, "train.csv", table)))
+		m := handOver(t, kml.Ridge(kml.Linear()).Lambda(1e-9).Fit(train.X, train.Y), train) // t = a + b
+		predict := func(text string, options ...Option) (Predictions, error) {
+			return m.Predict(file(t, "new.csv", text), options...)
+		}
+		testkit.Near(t, "three decimals", kml.Must(predict("a,b\n3.125,5.250\n")).Values, []float64{8.375}, 1e-6)
+		mentions(t, errorOf(predict("a;b\n3,125;5,250\n")), "Decimal")
+		mentions(t, errorOf(predict("1,3,5\n2,3,5\n", Header(false), ID(0))), "ID", `"a"`)
+		tagged := kml.Must(predict("2024,a,b\n#1,1,2\n,,\n#2,3,4\n", ID("2024")))
+		equal(t, "IDs and notes", [][]string{tagged.IDs, tagged.Notes},
+			[][]string{{"#1", "#2"}, {"Passed over 1 empty row, without a prediction."}})
+
+		inSmallBlocks(t, 64)
+		mentions(t, errorOf(predict("a;b\n"+strings.Repeat("3;5\n", 99)+"3,125;5,250\n")), "line 101", "Decimal")
+		mentions(t, errorOf(predict("a\tb\n1.234\t1\n"+strings.Repeat("3\t5\n", 99)+"3,5\t1\n")), "line 2", "Decimal")
+	}
+
+	tagged := kml.Must(LoadRegression(file(t, "train.csv", "tag,a,t\nu,1,1\nv,2,2\n"), Ignore("tag")))
+	m := handOver(t, kml.Ridge(kml.Linear()).Fit(tagged.X, tagged.Y), tagged)
+	p := kml.Must(m.Predict(file(t, "new.csv", "#1,1\n#2,2\n#3,3\n"), Header(false), ID(0)))
+	equal(t, "IDs like comments", p.IDs, []string{"#1", "#2", "#3"})
+
+	unnamed := kml.Must(LoadRegression(file(t, "train.csv", "1,0,1\n0,1,0\n2,2,2\n"))) // t = x1
+	m = handOver(t, kml.Ridge(kml.Linear()).Lambda(1e-9).Fit(unnamed.X, unnamed.Y), unnamed)
+	testkit.Near(t, "by its own names", kml.Must(m.Predict(file(t, "new.csv", "x2,x1\n5,7\n"))).Values, []float64{7}, 1e-6)
+
+	sparse := kml.Must(LoadSparse(file(t, "train.svm", "1 1:1\n2 2:1\n")))
+	m = handOver(t, kml.SVM(kml.Sparse(kml.Linear())).Fit(sparse.X, sparse.Y), sparse)
+	mentions(t, errorOf(m.Predict(file(t, "new.csv", "5.1,3.5\n6,3\n"))), "LIBSVM")
+
+	dna := Promoters()
+	m = handOver(t, kml.SVM(kml.KMer(1)).Fit(dna.X, dna.Y), dna)
+	mentions(t, errorOf(m.Predict(file(t, "new.csv", "ac gt\ntt ga\n"), Header(false))), "Separator")
+}

@@ -118,7 +118,7 @@ func (in *rowReader) readLIBSVMFile() error {
 	if in.model.readsSparse() {
 		in.like.schema.width = maxSparseWidth // a feature that no training row had is no trouble
 	}
-	for {
+	for isFirst := true; ; isFirst = false {
 		text, line, err := in.nextText()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -126,9 +126,12 @@ func (in *rowReader) readLIBSVMFile() error {
 		if err != nil {
 			return err
 		}
+		if isFirst && !looksLikeLIBSVM(text) { // each line of a table would pass for a label alone
+			return errors.New(`the model was trained on a LIBSVM file, and needs another, with lines such as "1 3:0.5 7:2"`)
+		}
 		c, err := in.readLIBSVM(text, line)
 		if err != nil {
-			return fmt.Errorf("%w. The model was trained on a LIBSVM file, and needs another", err)
+			return err
 		}
 		err = in.useSparse(c)
 		if err != nil {

@@ -1,9 +1,11 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -11,10 +13,12 @@ import (
 // categories, and its first block settles its layout, so one pass is enough.
 type modelTable struct {
 	*table
-	in      *rowReader
-	encoder *encoder
-	idAt    int // or −1
-	filled  int // missing values
+	in       *rowReader
+	encoder  *encoder
+	idAt     int             // or −1
+	filled   int             // missing values
+	empty    int             // rows
+	evidence decimalEvidence // from all the blocks so far
 
 	pending content // the rows that have not been handed on
 	ids     []string
@@ -31,29 +35,48 @@ func (in *rowReader) openTable(text string, line int) (*modelTable, error) {
 	if isOneColumn && in.separator == 0 {
 		in.separator = '\t' // or the spaces in its texts would be taken to part columns
 	}
+	in.noTitles = in.hasHeader != nil && !*in.hasHeader
 	whole, err := in.newTable(text, line)
 	if err != nil {
 		return nil, err
 	}
+	if whole.header == nil && whole.titles > 0 {
+		return nil, fmt.Errorf("the text above line %d could be a title or rows of data; "+
+			"say which with SkipLines or Header(false)", whole.data.line)
+	}
 	t := &modelTable{table: whole, in: in, idAt: -1}
+	err = t.findID()
+	if err != nil {
+		return nil, fmt.Errorf("for the ID, %w", err)
+	}
 	err = t.findColumnsOf(training)
 	if err != nil {
 		return nil, err
 	}
-	if in.id != nil {
-		t.idAt, err = t.findColumn(in.id)
-		if err != nil {
-			return nil, fmt.Errorf("for the ID, %w", err)
-		}
-	}
 	t.content.features = featureNames(t.content.columns)
 	t.encoder = newEncoder(t.table)
-	return t, t.settleDecimal()
+	return t, nil
+}
+
+// findID finds the ID's column. Digits that are no column's name are its number, as on a command line.
+func (t *modelTable) findID() (err error) {
+	wanted := t.id
+	if wanted == nil {
+		return nil
+	}
+	name, isName := wanted.(string)
+	number, err := strconv.Atoi(name)
+	if isName && err == nil && t.columnNamed(name) < 0 {
+		wanted = number
+	}
+	t.idAt, err = t.findColumn(wanted)
+	return err
 }
 
 // findColumnsOf matches the training set's columns by name if both tables have names, and otherwise by position.
 func (t *modelTable) findColumnsOf(training *schema) error {
-	if !training.hadHeader || t.header == nil {
+	lacksOne := slices.ContainsFunc(training.columns, func(c column) bool { return t.columnNamed(c.name) < 0 })
+	if t.header == nil || !training.hadHeader && lacksOne {
 		return t.matchByPosition(training)
 	}
 	var missing []string
@@ -82,6 +105,10 @@ func (t *modelTable) findColumnsOf(training *schema) error {
 
 // matchByPosition takes a table with the training table's columns, or with all of them but the label's.
 func (t *modelTable) matchByPosition(training *schema) error {
+	if t.textPoints && t.separator == 0 {
+		return errors.New("without a header, a comma or a space could be part of a text or end it; " +
+			"name the Separator, which is a tab if each line is one text")
+	}
 	lacksLabel := training.labelAt >= 0 && t.layout.width == training.tableWidth-1
 	if t.layout.width != training.tableWidth && !lacksLabel {
 		return fmt.Errorf("without names in both files, columns are matched by position, but the training file had %s "+
@@ -93,30 +120,49 @@ func (t *modelTable) matchByPosition(training *schema) error {
 		if lacksLabel && c.at > training.labelAt {
 			columns[k].at--
 		}
+		if columns[k].at == t.idAt {
+			return fmt.Errorf("by its position, the ID's column would be read as the feature %q; "+
+				"give the file a header that names the columns", c.name)
+		}
 	}
 	t.content.notef("Matched the columns by position, because they do not have names in both files.")
 	return t.matchFeatures(columns, false)
 }
 
-// settleDecimal finds the decimal mark in the first block. A later number with the other mark is an error.
-func (t *modelTable) settleDecimal() (err error) {
-	var evidence decimalEvidence
+// settleDecimal finds the decimal mark from the rows so far. The training file's says nothing about it.
+func (t *modelTable) settleDecimal() error {
+	if t.decimal != 0 {
+		t.content.decimal = t.decimal
+		return nil
+	}
+	guessed := t.evidence.ambiguous      // an earlier block has been read under the mark as it stands
 	_ = t.eachRow(func(r record) error { // readRows reports any fault
 		for _, c := range t.content.columns {
 			if t.isNumeric(c) {
-				evidence.observe(r.cells[c.at].text, r.line)
+				t.evidence.observe(r.cells[c.at].text, r.line)
 			}
 		}
 		return nil
 	})
-	t.content.decimal, err = t.decimalMark(evidence)
+	mark, err := t.evidence.decide(t.data.separator, 0)
+	if err == nil && guessed != "" && mark != t.content.decimal {
+		return fmt.Errorf("%s was read with a decimal point, but later comes %s; name the file's Decimal mark",
+			guessed, t.evidence.comma)
+	}
+	t.content.decimal = mark
 	return err
 }
 
 // readRows hands on every row of the text that the table now has.
 func (t *modelTable) readRows() error {
+	err := t.settleDecimal()
+	if err != nil {
+		return err
+	}
 	size := blockRows(len(t.content.features))
-	err := t.eachRow(func(r record) error {
+	counting := t.layout
+	counting.data.emptyRows = &t.empty
+	err = counting.eachRow(func(r record) error {
 		err := t.add(r)
 		if err != nil || len(t.pending.lines) < size {
 			return err
@@ -133,6 +179,10 @@ func (t *modelTable) add(r record) error {
 	for _, c := range t.content.columns {
 		if !t.isMissing(r.cells[c.at], t.isNumeric(c)) {
 			continue
+		}
+		if !t.fill && t.textPoints {
+			return fmt.Errorf("%s: the text is missing (%q); give it one, or remove the row",
+				t.where(r, c.at), r.cells[c.at].text)
 		}
 		if !t.fill {
 			return fmt.Errorf("%s: the value is missing (%q), and the model's training set filled none in; "+
@@ -178,6 +228,9 @@ func (t *modelTable) flush() error {
 
 func (t *modelTable) finalNotes() []string {
 	t.encoder.noteUnknown()
+	if t.empty > 0 {
+		t.content.notef("Passed over %s, without a prediction.", plural(t.empty, "empty row"))
+	}
 	if t.filled > 0 {
 		t.content.notef("Filled in %s.", plural(t.filled, "missing value"))
 	}

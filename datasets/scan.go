@@ -16,6 +16,7 @@ type scanner struct {
 	line      int    // the line on which text starts, counted from 1
 	separator rune   // ' ' stands for any run of spaces and tabs
 	buffer    []cell // reused for each record's cells
+	emptyRows *int   // if not nil, it counts those that next passes over
 }
 
 // cell is one field of a record, without its quotes or the spaces round it.
@@ -55,6 +56,9 @@ func (s *scanner) next() (record, error) {
 		}
 		if countFilled(r.cells) > 0 {
 			return r, nil
+		}
+		if s.emptyRows != nil {
+			*s.emptyRows++
 		}
 	}
 	return record{}, nil

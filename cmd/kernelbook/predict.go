@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -81,10 +80,7 @@ func isSameFile(a, b string) bool {
 
 func (f predictFlags) options() ([]datasets.Option, error) {
 	options := []datasets.Option{datasets.Encoding(f.encoding), datasets.SkipLines(f.skipLines)}
-	at, err := strconv.Atoi(f.id)
-	if err == nil {
-		options = append(options, datasets.ID(at))
-	} else if f.id != "" {
+	if f.id != "" {
 		options = append(options, datasets.ID(f.id))
 	}
 	if f.fillMean {

@@ -27,7 +27,6 @@ type TableSource struct {
 	Width   int            // the number of all the table's columns
 	LabelAt int            // the label's place among them, or −1
 
-	Decimal   string    `json:",omitempty"`
 	Missing   *[]string `json:",omitempty"` // the words for no value, unless they are the usual ones
 	FillsMean bool      `json:",omitempty"`
 	Fill      *float64  `json:",omitempty"` // the constant that replaces a missing number
@@ -80,7 +79,6 @@ func (s *Source) check() {
 	}
 	t := s.Table
 	require.Intact(len(t.Columns) > 0 && t.LabelAt >= -1 && t.LabelAt < t.Width, fault)
-	require.Intact(t.Decimal == "" || t.Decimal == "." || t.Decimal == ",", fault)
 	for _, c := range t.Columns {
 		require.Intact(c.At >= 0 && c.At < t.Width, fault)
 	}
