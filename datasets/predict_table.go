@@ -109,11 +109,11 @@ func (t *modelTable) matchByPosition(training *schema) error {
 		return errors.New("without a header, a comma or a space could be part of a text or end it; " +
 			"name the Separator, which is a tab if each line is one text")
 	}
-	lacksLabel := training.labelAt >= 0 && t.layout.width == training.tableWidth-1
-	if t.layout.width != training.tableWidth && !lacksLabel {
+	lacksLabel := training.labelAt >= 0 && t.width == training.tableWidth-1
+	if t.width != training.tableWidth && !lacksLabel {
 		return fmt.Errorf("without names in both files, columns are matched by position, but the training file had %s "+
 			"and this one has %d; give the same columns, with or without the label",
-			plural(training.tableWidth, "column"), t.layout.width)
+			plural(training.tableWidth, "column"), t.width)
 	}
 	columns := slices.Clone(training.columns)
 	for k, c := range columns {
