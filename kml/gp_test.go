@@ -314,7 +314,8 @@ func TestFoldsAndSearchesTakeTheirRowsNoise(t *testing.T) {
 
 	found := kml.Search(gp).Vary("sigma", 2).Splits(late).Fit(X, values)
 	near(t, "the search's score", vec{found.Score()}, vec{kml.RMSE(values[:4], want)}, 1e-10)
-	says(t, kml.Search(gp).Regularizers(0.1, 1).Fit(X, values).Err(), "RowNoise", "no one noise")
+	says(t, kml.Search(gp).Regularizers(0.1, 1).Fit(X, values).Err(), "noise by row", "leave Regularizers out")
+	says(t, kml.Search(gp).Vary("Noise", 0.1, 1).Fit(X, values).Err(), "RowNoise", "no one noise")
 }
 
 func TestASearchVariesAGPsLandmarks(t *testing.T) {

@@ -21,6 +21,6 @@ func TestTheWitnessIsTheDifferenceOfTheMeans(t *testing.T) {
 	X[1][0] = 99 // the function has its own copy
 	near(t, "the distance between the means", vec{linear.Norm(), linear.Eval(vec{2})}, vec{2.5, -5}, 1e-14)
 
-	says(t, kml.MMD(kml.RBF(1)).Witness(X, nil).Err(), "each sample")
+	says(t, kml.MMD(kml.RBF(1)).Witness(X, nil).Err(), "smaller sample")
 	says(t, kml.MMD(kml.RBF(1)).Witness(X, probes).Err(), "same features")
 }
