@@ -40,7 +40,9 @@ func TestAPipesModelHasABoundary(t *testing.T) {
 
 func TestAGPWithRowNoiseHasNoBandForNewObservations(t *testing.T) {
 	X, values := kml.Scalars(0, 1, 2), vec{1, 0, 1}
-	layers := func(gp kml.GPLearner[vec]) int { return len(panels(Regression(gp.Fit(X, values), X, values))[0].Layers) }
+	layers := func(gp kml.GPLearner[vec]) int {
+		return len(panels(Regression(gp.Fit(X, values), X, values))[0].Layers)
+	}
 	gp := kml.GP(kml.RBF(1))
 	if got, want := layers(gp.RowNoise(vec{1, 2, 3})), layers(gp)-1; got != want {
 		t.Errorf("got %d layers, want %d", got, want)
