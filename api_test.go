@@ -23,8 +23,11 @@ const module = "github.com/kernelbook/kernelbook/"
 
 var (
 	update = flag.Bool("update", false, "add new names to docs/api.txt")
-	public = []string{"course", "datasets", "display", "display/progressbar", "kml", "matrix", "proof", "vec"}
-	files  = token.NewFileSet()
+	public = []string{
+		"course", "datasets", "datasets/fasta", "datasets/npy", "datasets/parquet", "datasets/xlsx",
+		"display", "display/progressbar", "kml", "matrix", "proof", "vec",
+	}
+	files = token.NewFileSet()
 
 	compiled = importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {
 		out, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
@@ -120,7 +123,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	for pattern, banned := range map[string]string{
 		"kml":                   "gonb|gonum.org/v1/plot|echarts|internal/tooling",
-		"datasets":              "gonb",
+		"datasets":              "gonb|excelize|parquet|npyio|biogo",
 		"internal/numerics/...": "internal/(methods|tooling)",
 	} {
 		for _, path := range dependencies(pattern) {
@@ -137,7 +140,7 @@ import ("fmt"; "math"; "context"; "image"; "gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"; "gonum.org/v1/plot/plotter"
 	"github.com/go-echarts/go-echarts/v2/charts"; "github.com/go-echarts/go-echarts/v2/opts"
 	"` + module + `kml"; "` + module + `display"; "` + module + `proof"; "` + module + `datasets"
-	"` + module + `course")
+	"` + module + `course"; "` + module + `datasets/npy"; "` + module + `datasets/fasta")
 var (X, Z []kml.Vec; y []int; t []float64; k kml.Kernel[kml.Vec]; ctx context.Context)
 `
 

@@ -30,6 +30,9 @@ type data struct {
 // then its entries, all little-endian float64.
 func (j job) save(dir string) error {
 	d, err := j.data()
+	if err == nil && j.kind == "csv" {
+		return writeCSV(dir, d.X)
+	}
 	for name, rows := range map[string][]kml.Vec{"x": d.X, "test_x": d.testX, "t": {d.t}, "test_t": {d.testT}} {
 		if err == nil {
 			raw, _ := binary.Append(nil, binary.LittleEndian, slices.Concat(append([]kml.Vec{{float64(len(rows[0]))}}, rows...)...)) // numbers always encode

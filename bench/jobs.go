@@ -50,6 +50,7 @@ var jobs = []job{
 	{"Grid search, spambase", "search", spambase, 0, 0, bothPeers, 8, 0},
 	{"KLR fit, spambase", "klr", spambase, 0.01, 0.5, []string{"NumPy"}, 2, 0},
 	{"GP tuning, Mauna Loa", "co2", maunaLoa, 1, 0, bothPeers[:1], 2, 0},
+	{"Reading a CSV file, 500,000 × 20", "csv", normal(500_000, 20), 1, 0, []string{"pandas"}, 2, 0},
 }
 
 func growthJobs() (list []job) {
@@ -72,7 +73,12 @@ func growthJobs() (list []job) {
 // measure returns the best of up to five runs; it stops repeating after five seconds.
 // peers.py does the same.
 func (j job) measure(dir string) result {
-	work := j.prepare(load(dir))
+	var work func() func() string
+	if j.kind == "csv" {
+		work = readCSV(dir)
+	} else {
+		work = j.prepare(load(dir))
+	}
 	r := result{Seconds: math.Inf(1)}
 	for run, first := 0, time.Now(); run < 5 && time.Since(first) < 5*time.Second; run++ {
 		debug.FreeOSMemory() // every run pays for fresh pages, as a peer's does

@@ -43,7 +43,8 @@ def read(name: str) -> Any:
     return values[1:].reshape(-1, int(values[0])).copy()
 
 
-X, TEST_X, T, TEST_T = read("x"), read("test_x"), read("t")[0], read("test_t")[0]
+if KIND != "csv":
+    X, TEST_X, T, TEST_T = read("x"), read("test_x"), read("t")[0], read("test_t")[0]
 
 
 def rbf() -> Any:
@@ -156,9 +157,18 @@ def co2(_: Any) -> Answer:
     return lambda: f"{model.log_marginal_likelihood_value_:.2f}"
 
 
+def csv(_: Any) -> Answer:
+    """Read the table that table.go wrote."""
+    import pandas as pd  # here, so that it adds nothing to the other jobs' memory
+
+    table = pd.read_csv(Path(FOLDER) / "table.csv")
+    return lambda: f"{table.to_numpy().sum():.4f}"
+
+
 def main() -> None:
     """Take the best of up to five runs, as jobs.go does."""
     jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr, co2]
+    jobs.append(csv)
     work = {job.__name__: job for job in jobs}.get(KIND, gram)
     given = {"eigenvalues": rbf, "predict": machine}.get(KIND, lambda: None)()
     best, text, first = np.inf, "", time.perf_counter()

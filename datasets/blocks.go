@@ -19,29 +19,15 @@ const maxRecord = 64 << 20
 
 // blocks reads a file's text some whole lines at a time, in memory that does not grow with the file.
 type blocks struct {
-	lines    *bufio.Scanner
-	encoding string // of what lines gives; empty to detect it
-	notes    []string
+	lines *bufio.Scanner
+	notes []string
 }
 
-// newBlocks takes a file's bytes, and the name of their encoding or "".
-func newBlocks(source io.Reader, encodingName string) (*blocks, error) {
-	buffered := bufio.NewReader(source)
-	head, _ := buffered.Peek(1000) // an error comes again with the next read
-	from, err := declaredEncoding(head, encodingName)
-	if err != nil {
-		return nil, err
-	}
-	b := &blocks{}
-	source = buffered
-	if from != nil {
-		source = from.NewDecoder().Reader(buffered)
-		b.encoding = "utf-8"
-	}
-	b.lines = bufio.NewScanner(source)
+func newBlocks(source io.Reader) *blocks {
+	b := &blocks{lines: bufio.NewScanner(source)}
 	b.lines.Buffer(make([]byte, 2*blockBytes), maxRecord)
 	b.lines.Split(splitBlock)
-	return b, nil
+	return b
 }
 
 // splitBlock is a bufio.SplitFunc that cuts after a line end, once it has blockBytes.
@@ -74,15 +60,16 @@ func (b *blocks) next() (string, error) {
 	case !more:
 		return "", io.EOF
 	}
-	text, notes, err := toText(b.lines.Bytes(), b.encoding)
+	text, notes, err := toText(bytes.Clone(b.lines.Bytes()))
 	if b.notes == nil {
 		b.notes = notes
 	}
 	return text, err
 }
 
-// cutRecords cuts s's text after its last whole record. The rest starts with one whose quotation is still open.
-func cutRecords(s scanner) (whole, rest string) {
+// cutRecords cuts a text after its last whole record. The rest starts with one whose quotation is still open.
+func cutRecords(from cursor) (whole, rest string) {
+	s := from.scan()
 	text := s.text
 	if !strings.Contains(text, `"`) {
 		return text, ""

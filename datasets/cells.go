@@ -40,18 +40,20 @@ var (
 const longestMissingWord = 4
 
 // isMissing reports whether a cell stands for no value. numeric says whether its column holds numbers.
-func (s *settings) isMissing(c cell, numeric bool) bool {
+func (r *request) isMissing(c cell, numeric bool) bool {
 	text := strings.TrimSpace(c.text)
 	switch {
 	case text == "":
 		return true
-	case s.missing != nil:
-		return slices.Contains(s.missing, text)
+	case r.missing != nil:
+		return slices.Contains(r.missing, text)
 	case len(text) > longestMissingWord:
 		return false
 	case numeric:
 		return containsFold(missingNumbers, text)
 	case c.quoted: // the quotes show that "NA" is real text
+		return false
+	case r.converted != nil && !r.converted.IsSheet: // its format marks missing values in a way of its own
 		return false
 	}
 	return containsFold(missingWords, text)

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
 )
 
 // This file turns a file's labels into classes.
@@ -21,9 +19,8 @@ func (c *content) encodeLabels(like *trainingSet) (y []int, classes []string, er
 	distinct := slices.Collect(maps.Keys(indexOf(c.labels)))
 	classes, canonical := sortNames(distinct, c.decimal)
 	if looksContinuous(classes, len(c.labels)) {
-		cause := fmt.Errorf("the labels are %d different numbers, so they look like measurements; "+
+		return nil, nil, fmt.Errorf("the labels are %d different numbers, so they look like measurements; "+
 			"use LoadRegression, or name the column of classes with Label", len(classes))
-		return nil, nil, remedy.Error{Kind: remedy.Measurements, Cause: cause}
 	}
 	if like != nil && like.classes != nil {
 		classes = slices.Clone(like.classes)
@@ -35,14 +32,31 @@ func (c *content) encodeLabels(like *trainingSet) (y []int, classes []string, er
 			class, known = index[canonical[label]]
 		}
 		if !known {
-			return nil, nil, fmt.Errorf(
-				"line %d: the class %q is not among the training set's %s; mend or remove that row",
-				c.lines[i], shorten(label, maxQuoted), quoteList(classes))
+			class, known = c.matchLoosely(label, classes)
+			index[label] = class
+		}
+		if !known {
+			return nil, nil, fmt.Errorf("%s: the class %q is not among the training set's %s; mend or remove that row",
+				c.place(c.lines[i]), shorten(label, maxQuoted), quoteList(classes))
 		}
 		y = append(y, class)
 	}
-	c.noteSimilarClasses(classes)
+	one, other, found := findSimilar(classes)
+	if found {
+		c.notef("Some classes may be one, spelt in two ways, such as %q and %q.", one, other)
+	}
 	return y, classes, nil
+}
+
+// matchLoosely finds the one class of the training set that a label is another spelling of.
+func (c *content) matchLoosely(label string, classes []string) (class int, found bool) {
+	isAlike := func(name string) bool { return fold(name) == fold(label) }
+	class = slices.IndexFunc(classes, isAlike)
+	if class < 0 || slices.ContainsFunc(classes[class+1:], isAlike) {
+		return 0, false
+	}
+	c.notef("Took the label %q for the training set's class %q.", label, classes[class])
+	return class, true
 }
 
 // looksContinuous reports whether the classes are more likely a regression's targets: there are
@@ -55,19 +69,20 @@ func looksContinuous(classes []string, rows int) bool {
 	return len(classes) > 20 && 4*len(classes) > rows && slices.ContainsFunc(classes, hasFraction)
 }
 
-// noteSimilarClasses warns of the first two classes that differ only in case, in their Unicode
-// form or in a final full stop.
-func (c *content) noteSimilarClasses(classes []string) {
+// fold gives one spelling to names that differ only in case, in their Unicode form or in a final full stop.
+func fold(name string) string { return strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".") }
+
+// findSimilar returns the first two names that fold alike.
+func findSimilar(names []string) (one, other string, found bool) {
 	nameOf := map[string]string{}
-	for _, name := range classes {
-		folded := strings.ToLower(norm.NFKC.String(name))
-		folded = strings.TrimRight(folded, ".")
-		if other, seen := nameOf[folded]; seen {
-			c.notef("Some classes may be one, spelt in two ways, such as %q and %q.", other, name)
-			return
+	for _, name := range names {
+		first, seen := nameOf[fold(name)]
+		if seen {
+			return first, name, true
 		}
-		nameOf[folded] = name
+		nameOf[fold(name)] = name
 	}
+	return "", "", false
 }
 
 // sortNames sorts distinct names, by value if all are numbers. It also returns the canonical

@@ -3,7 +3,6 @@ package datasets
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (t *table) findColumns(wanted []any) ([]int, error) {
 func (t *table) chooseColumns() error {
 	training := t.trainingSchema()
 	byName := training.hadHeader && t.header != nil
-	defaultLabel := any(-1)
+	defaultLabel := any(t.lastColumn())
 	if byName && training.label != "" {
 		defaultLabel = training.label
 	}
@@ -71,6 +70,15 @@ func (t *table) chooseColumns() error {
 		return t.matchFeatures(training.columns, byName)
 	}
 	return t.chooseFeatures()
+}
+
+// lastColumn returns the last that does not just name the rows. pandas writes its index last in a Parquet file.
+func (t *table) lastColumn() int {
+	at := len(t.names) - 1
+	for at > 0 && t.declaresRowNames(at) {
+		at--
+	}
+	return at
 }
 
 // trainingSchema returns the schema of the set that Like was given, or else the zero schema.
@@ -104,6 +112,7 @@ func (t *table) chooseLabel(defaultLabel any) error {
 		return err
 	}
 	t.labelAt = at
+	t.target = column{name: t.names[at], at: at}
 	if t.header != nil && t.labelled {
 		t.content.label = t.names[at]
 	}
@@ -130,16 +139,20 @@ func (t *table) chooseFeatures() error {
 	}
 	if chosen == nil {
 		chosen = seq.UpTo(len(t.names))
-		ignored = append(ignored, t.rowNameColumns()...)
+		ignored = append(ignored, t.rowNameColumns(slices.Concat(ignored, oneHot))...)
 	}
 
+	var declared []string
 	for _, at := range chosen {
 		if at == t.labelAt || slices.Contains(ignored, at) {
 			continue
 		}
 		c := column{name: t.names[at], at: at}
 		if slices.Contains(oneHot, at) {
-			c.categories = []string{} // survey finds them
+			c.categories = []string{} // the rows will show them
+		} else if t.declaresCategories(at) && !t.textPoints {
+			c.categories = []string{}
+			declared = append(declared, c.name)
 		}
 		if t.label == nil && t.labelled && isLabelName(c.name) {
 			t.content.notef("The last column was taken as the label; for the column %q, use Label(%[1]q).", c.name)
@@ -147,6 +160,9 @@ func (t *table) chooseFeatures() error {
 		t.content.columns = append(t.content.columns, c)
 	}
 
+	if declared != nil {
+		t.content.notef("One-hot encoded %s, which the file declares to hold categories.", quoteList(declared))
+	}
 	n := len(t.content.columns)
 	if n == 0 {
 		return errors.New("no column is left for features; " +
@@ -157,6 +173,11 @@ func (t *table) chooseFeatures() error {
 			n, quoteList(t.names))
 	}
 	return nil
+}
+
+// declaresCategories reports whether the file's format says that a column holds categories.
+func (t *table) declaresCategories(at int) bool {
+	return t.converted != nil && t.converted.Names != nil && slices.Contains(t.converted.Categories, t.converted.Names[at])
 }
 
 // isLabelName reports whether a column's name suggests that it holds the labels.
@@ -202,48 +223,4 @@ func (t *table) regroup(training []column) (grouped []column) {
 		}
 	}
 	return grouped
-}
-
-// rowNameColumns returns the leading columns that are empty, or have no name and only
-// number the rows, as pandas and R write them.
-func (t *table) rowNameColumns() (indices []int) {
-	for at := range t.names {
-		named := t.header != nil && !isEmpty(t.header[at]) && t.names[at] != "Unnamed: 0"
-		if named || at == t.labelAt {
-			break
-		}
-		empty, rowNames := t.inspectUnnamed(at)
-		if empty {
-			indices = append(indices, at)
-			continue
-		}
-		if rowNames {
-			indices = append(indices, at)
-			t.content.notef("Left out a first column that has no name and only numbers the rows.")
-		}
-		break
-	}
-	return indices
-}
-
-// inspectUnnamed reports whether a column is empty, and whether it could hold row names: the
-// table has a header, and the column's values are distinct and have no decimal mark.
-func (t *table) inspectUnnamed(at int) (empty, rowNames bool) {
-	empty = true
-	rowNames = t.header != nil
-	seen := map[string]bool{}
-	err := t.eachRow(func(r record) error {
-		c := r.cells[at]
-		empty = empty && isEmpty(c)
-		rowNames = rowNames && !seen[c.text] && !strings.ContainsAny(c.text, ".,")
-		seen[c.text] = true
-		if !empty && !rowNames {
-			return io.EOF // there is no need to read on
-		}
-		return nil
-	})
-	if err != nil { // survey reports any fault in the file
-		return false, false
-	}
-	return empty, rowNames
 }

@@ -19,6 +19,8 @@ type content struct {
 	texts  []string
 
 	labels   []string
+	targets  []float64 // a table's, in place of its labels
+	place    func(line int) string
 	lines    []int // of each row, for messages
 	features []string
 	notes    []string
@@ -55,8 +57,11 @@ func (c *content) densePoints(like *trainingSet) ([][]float64, error) {
 	return c.dense, nil
 }
 
-// targets returns the labels as numbers, for regression.
-func (c *content) targets() ([]float64, error) {
+// parseTargets returns the labels as numbers, for regression.
+func (c *content) parseTargets() ([]float64, error) {
+	if c.targets != nil {
+		return c.targets, nil
+	}
 	targets := make([]float64, len(c.labels))
 	for i, label := range c.labels {
 		v, ok := parseNumber(label, c.decimal)

@@ -2,42 +2,35 @@ package datasets
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 )
 
-// This file is the second pass over a table, which turns its cells into points and labels.
+// This file turns a batch's values into points: it one-hot encodes categories, and fills in missing numbers.
 
-// convert stores the point and the label of each row that is kept.
-func (t *table) convert() error {
-	c := &t.content
-	if !t.textPoints {
-		c.dense = newRows(t.rows, len(c.features))
+// findCategories gives each column whose categories are not known the words that the batches have in it.
+func (t *table) findCategories(batches []*batch) {
+	for k := range t.content.columns {
+		c := &t.content.columns[k]
+		if c.categories == nil || len(c.categories) > 0 {
+			continue
+		}
+		words := map[string]int{}
+		for _, b := range batches {
+			maps.Copy(words, b.words[k].index)
+		}
+		if len(words) > 0 {
+			c.categories, _ = sortNames(slices.Collect(maps.Keys(words)), t.content.decimal)
+		}
+		one, other, found := findSimilar(c.categories)
+		if found {
+			t.content.notef("Some categories of %q may be one, spelt in two ways, such as %q and %q.", c.name, one, other)
+		}
 	}
-	e := newEncoder(t)
-	err := t.eachRow(func(r record) error {
-		keep, _ := t.keeps(r) // survey has reported any error
-		if !keep {
-			return nil
-		}
-		c.lines = append(c.lines, r.line)
-		if t.labelled {
-			c.labels = append(c.labels, r.cells[t.labelAt].name())
-		}
-		if t.textPoints {
-			c.texts = append(c.texts, r.cells[c.columns[0].at].literal())
-			return nil
-		}
-		return e.encode(r, c.dense[len(c.lines)-1])
-	})
-	if err != nil || t.textPoints {
-		return err
-	}
-	e.noteUnknown()
-	return t.impute()
 }
 
 // encoder turns a table's rows into vectors.
@@ -49,18 +42,14 @@ type encoder struct {
 
 // unknownValues are those of a column that were none of its categories.
 type unknownValues struct {
-	count     int
-	firstLine int
-	names     []string // the first few
+	sighting
+	names []string // the first few
 }
 
-func (u *unknownValues) add(name string, line int) {
-	if u.count == 0 {
-		u.firstLine = line
-	}
-	u.count++
-	if len(u.names) < 100 && !slices.Contains(u.names, name) {
-		u.names = append(u.names, strings.Clone(name))
+func (u *unknownValues) add(word sighting) {
+	u.merge(word)
+	if len(u.names) < 100 && !slices.Contains(u.names, word.text) {
+		u.names = append(u.names, word.text)
 	}
 }
 
@@ -69,8 +58,8 @@ func (e *encoder) noteUnknown() {
 	c := &e.table.content
 	for k, u := range e.unknown {
 		if u.count > 0 {
-			c.notef("Encoded as all zeros %s that the training set's categories lack: %s in the column %q, from line %d on.",
-				plural(u.count, "value"), quoteList(u.names), c.columns[k].name, u.firstLine)
+			c.notef("Encoded as all zeros %s that the training set's categories lack: %s in the column %q, from %s on.",
+				plural(u.count, "value"), quoteList(u.names), c.columns[k].name, e.table.place(u.line))
 		}
 	}
 }
@@ -83,120 +72,100 @@ func newEncoder(t *table) *encoder {
 	return e
 }
 
-// encode writes a row's features into x, which starts as zeros. A column of categories is
-// one-hot encoded. A missing number becomes NaN, for impute to replace.
-func (e *encoder) encode(r record, x []float64) error {
-	t := e.table
-	j := 0 // the column's first feature
-	for k, col := range t.content.columns {
-		value := r.cells[col.at]
-		switch {
-		case col.categories != nil:
-			category, known := e.findCategory(k, value)
-			if known {
-				x[j+category] = 1
-			} else if !t.isMissing(value, false) {
-				e.unknown[k].add(value.name(), r.line)
+// translate returns, for each column, the category of each of the batch's words, or −1 if it has none.
+func (e *encoder) translate(b *batch) [][]int {
+	categories := make([][]int, len(b.words))
+	for k, words := range b.words {
+		for _, word := range words.seen {
+			category := e.findCategory(k, word.text)
+			if category < 0 {
+				e.unknown[k].add(word)
 			}
-		case t.fill && t.isMissing(value, true):
-			x[j] = math.NaN()
-		default:
-			v, ok := parseNumber(value.text, t.content.decimal)
-			if !ok {
-				return t.notNumberError(r, col)
-			}
-			x[j] = v
+			categories[k] = append(categories[k], category)
 		}
-		j += col.featureCount()
 	}
-	return nil
+	return categories
 }
 
-// findCategory returns the position of a value among the categories of column k.
-// A number matches however it is spelt.
-func (e *encoder) findCategory(k int, value cell) (category int, known bool) {
-	category, known = e.categories[k][value.name()]
+// findCategory returns the position of a word among the categories of column k, or −1. A number matches
+// however it is spelt, and so do TRUE and FALSE, which each program spells in its own way.
+func (e *encoder) findCategory(k int, word string) int {
+	category, known := e.categories[k][word]
 	if known {
-		return category, true
+		return category
 	}
-	v, ok := parseNumber(value.text, e.table.content.decimal)
+	v, ok := parseNumber(word, e.table.content.decimal)
 	if !ok {
-		return 0, false
+		return -1
 	}
 	category, known = e.categories[k][canonicalNumber(v)]
-	return category, known
-}
-
-// notNumberError returns the error for a cell that should be a number and is not.
-func (t *table) notNumberError(r record, col column) error {
-	if t.like.fileSchema() != nil {
-		text := r.cells[col.at].text
-		advice := "mend it, or leave it empty if it is missing"
-		if isNumber(text) {
-			advice = "name the file's Decimal mark"
-		}
-		return fmt.Errorf("%s: %q is not a finite number, but the training set has numbers there; %s",
-			t.where(r, col.at), shorten(text, maxQuoted), advice)
+	if known {
+		return category
 	}
-	cause := fmt.Errorf("%s: %q is not a finite number; mend it, or use OneHot(%[3]q), Ignore(%[3]q) or Label(%[3]q)",
-		t.where(r, col.at), shorten(r.cells[col.at].text, maxQuoted), col.name)
-	return remedy.Error{Kind: t.kindOfText(col), Column: col.name, Cause: cause}
-}
-
-// kindOfText says whether a column that is not all numbers holds categories or free text.
-// If most of it is numbers the rest are probably slips, and the kind is unknown.
-func (t *table) kindOfText(col column) remedy.Kind {
-	const maxCategories = 20
-	numbers := 0
-	words := map[string]bool{}
-	_ = t.eachRow(func(r record) error { // survey has read the file without a fault
-		text := r.cells[col.at].text
-		if isNumber(text) {
-			numbers++
-		} else {
-			words[text] = true
-		}
-		return nil
+	return slices.IndexFunc(e.table.content.columns[k].categories, func(name string) bool {
+		return strings.EqualFold(name, word)
 	})
-	switch {
-	case 2*numbers > t.rows:
-		return remedy.Unknown
-	case len(words) <= maxCategories && 2*len(words) <= t.rows:
-		return remedy.Categories
+}
+
+// points returns the vectors of the batch's rows from one up to another. A missing number stays NaN.
+func (e *encoder) points(b *batch, categories [][]int, from, to int) [][]float64 {
+	columns := e.table.content.columns
+	values := rowsOf(b.values[from*len(columns):], to-from, len(columns))
+	if !slices.ContainsFunc(columns, func(c column) bool { return c.categories != nil }) {
+		return values
 	}
-	return remedy.Text
+	X := newRows(to-from, len(e.table.content.features))
+	for i, x := range X {
+		j := 0 // the column's first feature
+		for k, c := range columns {
+			v := values[i][k]
+			if c.categories == nil {
+				x[j] = v
+			} else if !math.IsNaN(v) && categories[k][int(v)] >= 0 {
+				x[j+categories[k][int(v)]] = 1
+			}
+			j += c.featureCount()
+		}
+	}
+	return X
 }
 
 // impute replaces the NaNs that stand for missing numbers, by a constant or by the column's mean.
 // In a training file it records the means in either case, since a test file may ask for them.
-func (t *table) impute() error {
+func (t *table) impute(means []float64, counts []int) error {
 	c := &t.content
 	isTraining := t.like.fileSchema() == nil
-	means, counts := featureMeans(c.dense, len(c.features))
-	filled := 0
-	next := 0 // the first feature of the next column
-	for k := range c.columns {
-		col := &c.columns[k]
-		j := next
-		next += col.featureCount()
-		if col.categories != nil {
-			continue
-		}
-		if isTraining {
-			col.mean = means[j]
-		}
-		if isTraining && t.fillMean && counts[j] == 0 && t.rows > 0 {
-			return fmt.Errorf("the column %q has no value to take a mean of; leave it out with Ignore", col.name)
-		}
-		if counts[j] < t.rows {
-			replaceNaNs(c.dense, j, t.fillerOf(*col))
-			filled += t.rows - counts[j]
+	if isTraining {
+		j := 0
+		for k := range c.columns {
+			col := &c.columns[k]
+			if col.categories == nil && t.fillMean && counts[j] == 0 && len(c.dense) > 0 {
+				return fmt.Errorf("the column %q has no value to take a mean of; leave it out with Ignore", col.name)
+			}
+			if col.categories == nil {
+				col.mean = means[j]
+			}
+			j += col.featureCount()
 		}
 	}
-	if filled > 0 {
-		c.notef("Filled in %s.", plural(filled, "missing value"))
-	}
+	t.fillIn(c.dense)
 	return nil
+}
+
+// fillIn puts each column's filler for its NaNs.
+func (t *table) fillIn(X [][]float64) {
+	if t.found.filled.count == 0 {
+		return
+	}
+	for _, x := range X {
+		j := 0
+		for _, c := range t.content.columns {
+			if c.categories == nil && math.IsNaN(x[j]) {
+				x[j] = t.fillerOf(c)
+			}
+			j += c.featureCount()
+		}
+	}
 }
 
 // fillerOf returns what replaces a missing number in the column.
@@ -213,12 +182,17 @@ func featureMeans(X [][]float64, width int) (means []float64, counts []int) {
 	means = make([]float64, width)
 	counts = make([]int, width)
 	rows := float64(len(X))
-	for _, x := range X {
-		for j, v := range x {
-			if !math.IsNaN(v) {
-				means[j] += v / rows // dividing first keeps the sum from overflowing
-				counts[j]++
-			}
+
+	// The parts are fixed, so that the sums do not depend on the number of cores.
+	const rowsInPart = 1 << 14
+	parts := slices.Collect(slices.Chunk(X, rowsInPart))
+	shares := make([][]float64, len(parts))
+	lacking := make([][]int, len(parts))
+	parallel.For(len(parts), func(i int) { shares[i], lacking[i] = sumShares(parts[i], width, rows) })
+	for i, part := range parts {
+		for j := range width {
+			means[j] += shares[i][j]
+			counts[j] += len(part) - lacking[i][j]
 		}
 	}
 	for j := range means {
@@ -227,11 +201,18 @@ func featureMeans(X [][]float64, width int) (means []float64, counts []int) {
 	return means, counts
 }
 
-// replaceNaNs puts v for each NaN in feature j.
-func replaceNaNs(X [][]float64, j int, v float64) {
+// sumShares returns the sum of each feature's values over n, and the number of its NaNs.
+func sumShares(X [][]float64, width int, n float64) (sums []float64, lacking []int) {
+	sums = make([]float64, width)
+	lacking = make([]int, width)
 	for _, x := range X {
-		if math.IsNaN(x[j]) {
-			x[j] = v
+		for j, v := range x {
+			if math.IsNaN(v) {
+				lacking[j]++
+			} else {
+				sums[j] += v / n // dividing first keeps the sum from overflowing
+			}
 		}
 	}
+	return sums, lacking
 }

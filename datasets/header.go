@@ -2,68 +2,12 @@ package datasets
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// This file tells titles and a header from the rows of data.
-
-// maxTitleRecords is how far down a file a header is looked for, below lines that do not look like titles.
-const maxTitleRecords = 30
-
-func (r record) hasNumber() bool {
-	return slices.ContainsFunc(r.cells, func(c cell) bool { return isNumber(c.text) })
-}
-
-func (r record) startsWithHash() bool { return strings.HasPrefix(r.cells[0].text, "#") }
-
-// countTitles returns the number of records that stand above the table.
-func (r *request) countTitles(records []record, width int) int {
-	titles := 0
-	for titles < len(records)-1 && isTitle(records[titles], records[titles+1], width) {
-		titles++
-	}
-	if records[titles].fits(width) {
-		return titles
-	}
-	// If the first record that fits is a header, all above it are titles, whatever they look like.
-	for n := titles + 1; n < min(len(records), maxTitleRecords); n++ {
-		if !records[n].fits(width) {
-			continue
-		}
-		isHeader, _ := r.guessHeader(records[n:], width) // a doubtful header is not enough
-		if isHeader {
-			return n
-		}
-		break
-	}
-	return titles
-}
-
-// isTitle reports whether a record above the table is plainly not part of it.
-func isTitle(r, next record, width int) bool {
-	// The last of the comments may be a header, as NumPy writes it.
-	if r.startsWithHash() && (!r.fits(width) || next.startsWithHash()) {
-		return true
-	}
-	if r.hasNumber() || isRHeader(r, next, width) {
-		return false
-	}
-	filled := countFilled(r.cells)
-	if !r.fits(width) && 2*filled <= width {
-		return true
-	}
-	// A spreadsheet pads a title with empty cells. With two columns and numbers below,
-	// that may instead be a header that names only one of them.
-	return filled == 1 && (width > 2 || (width == 2 && !next.hasNumber()))
-}
-
-// isRHeader reports whether r is a header as R writes it, with no name for the column of row names.
-func isRHeader(r, next record, width int) bool {
-	namesAllButOne := width > 2 && len(r.cells) == width-1 && r.cells[0].quoted && !r.hasNumber()
-	return namesAllButOne && next.fits(width) && next.cells[0].quoted && next.hasNumber()
-}
+// This file tells a header from a first row of data.
 
 // guessHeader reports whether the first row names the columns, judging by the others.
 // It returns an error if the row could be either.
@@ -73,36 +17,74 @@ func (r *request) guessHeader(rows []record, width int) (bool, error) {
 		return false, nil
 	}
 	e := r.weighHeader(rows, width)
+	forHeader := e.words + e.newValues
+	forData := len(e.numbers) + e.knownValues
 	switch {
-	case e.words > e.numbers:
+	case e.words > 0 && e.words >= forData && (e.words > forData || e.knownValues == 0):
 		return true, nil
-	case e.words > 0 && e.words == e.numbers && e.knownValues == 0:
+	case e.words > len(e.numbers):
 		return true, nil
-	case e.numbers == 0 && e.newValues > 0:
+	case forHeader > 0 && forData == 0:
 		return true, nil
+	case e.words == 0 && e.knownValues > 0 && e.knownValues >= e.newValues:
+		return false, nil
+	case forHeader == 0 && forData > 0 && !e.numbersCouldBeNames():
+		return false, nil
+	case forHeader+forData == 0 && countFilled(top.cells) < width:
+		return false, nil
 	}
-
-	mixed := e.words > 0 || e.newValues > 0
-	numbersTheColumns := e.columnNumbers == width && width > 2 && len(rows) > 1 // 0, 1, 2, …, as pandas writes
-	allUniqueText := e.numbers == 0 && e.knownValues == 0 && countFilled(top.cells) == width
-	if mixed || numbersTheColumns || allUniqueText {
-		return false, fmt.Errorf(
-			"line %d could be a header or a row of data; say which with Header(true) or Header(false)", top.line)
-	}
-	return false, nil
+	return false, fmt.Errorf(
+		"%s could be a header or a row of data; say which with Header(true) or Header(false)", r.place(top.line))
 }
 
-// headerEvidence counts the cells of a first row by how they compare with the columns below them.
+// headerEvidence sorts the cells of a first row by how they compare with the columns below them.
 type headerEvidence struct {
 	// These suggest a header.
-	words     int // text above a column that is mostly numbers, or is empty
+	words     int // text above a column of numbers or an empty one; a date above plain numbers
 	newValues int // text above a column of categories, which is none of them
 
 	// These suggest a row of data.
-	numbers     int
 	knownValues int // text that occurs again in its column
+	numbers     []float64
 
-	columnNumbers int // those of the numbers that equal their column's index
+	otherTexts int       // text above a column whose texts all differ
+	strangers  int       // those of the numbers that are unlike their columns
+	below      []float64 // what stands under each of the numbers
+}
+
+// numbersCouldBeNames reports whether the numbers could head columns, as years and wavelengths do. They are
+// then in order, and either unlike the numbers below them or evenly spaced where the next row's are not.
+func (e headerEvidence) numbersCouldBeNames() bool {
+	n := len(e.numbers)
+	if n < 2 || n+e.otherTexts < 3 || len(e.below) < n {
+		return false
+	}
+	if isEvenlySpaced(e.numbers) && e.numbers[0] == 0 && e.numbers[1] == 1 { // as pandas writes
+		return true
+	}
+	if e.otherTexts > 0 && isEvenlySpaced(e.numbers) && !isEvenlySpaced(e.below) {
+		return true
+	}
+	return e.strangers == n && isMonotonic(e.numbers)
+}
+
+// isMonotonic reports whether the numbers always rise, or always fall.
+func isMonotonic(v []float64) bool {
+	for i := 1; i < len(v); i++ {
+		if (v[i]-v[i-1])*(v[1]-v[0]) <= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isEvenlySpaced(v []float64) bool {
+	for i := 2; i < len(v); i++ {
+		if v[i]-v[i-1] != v[1]-v[0] {
+			return false
+		}
+	}
+	return len(v) > 2 && v[1] != v[0]
 }
 
 // weighHeader compares each cell of the first row with its column in the other rows.
@@ -112,48 +94,72 @@ func (r *request) weighHeader(rows []record, width int) headerEvidence {
 		if r.isMissing(c, true) {
 			continue
 		}
-		if isNumber(c.text) {
-			e.numbers++
-			if c.text == strconv.Itoa(j) {
-				e.columnNumbers++
-			}
-			continue
-		}
-		below := r.profileColumn(rows[1:], j, width)
+		below := r.sampleColumn(rows[1:], j, width)
+		mostlyNumbers := 2*len(below.numbers) > below.total
+		v, u, isQuantity := quantityOf(c.text)
 		fewValues := 5*len(below.values) <= below.total
-		// The last column usually holds the labels, so there one repeated value is enough.
-		likeLabels := j == width-1 && len(below.values) < below.total && e.numbers == 0
+		// In the column of labels, which is usually the last, one repeated value is enough.
+		likeLabels := (j == width-1 || r.label == j) && len(below.values) < below.total && len(e.numbers) == 0
 		switch {
-		case 2*below.numbers > below.total || below.total == 0:
+		case isQuantity && (u == noUnit || below.units[u] || below.total == 0):
+			e.numbers = append(e.numbers, v)
+			e.below = append(e.below, below.numbers[:min(1, len(below.numbers))]...)
+			if below.isStranger(v, c.text) {
+				e.strangers++
+			}
+		case mostlyNumbers || below.total == 0 || r.label == c.name():
 			e.words++
 		case below.values[c.name()]:
 			e.knownValues++
 		case fewValues || likeLabels:
 			e.newValues++
+		default:
+			e.otherTexts++
 		}
 	}
 	return e
 }
 
-// columnProfile describes the cells of a column that are not missing.
-type columnProfile struct {
-	total   int
-	numbers int
-	values  map[string]bool
+// columnSample describes the cells of a column that are not missing, in a table's first rows.
+type columnSample struct {
+	total     int
+	values    map[string]bool
+	numbers   []float64
+	units     map[unit]bool
+	fractions int // the numbers that are written with a decimal mark
 }
 
-// profileColumn describes column j of those rows that fit the width.
-func (r *request) profileColumn(rows []record, j, width int) columnProfile {
-	p := columnProfile{values: map[string]bool{}}
+// isStranger reports whether a number is unlike the column's: whole where they are not, or far from them.
+func (s columnSample) isStranger(v float64, text string) bool {
+	if len(s.numbers) < 2 {
+		return false
+	}
+	if !strings.ContainsAny(text, ".,") && 10*s.fractions >= 8*len(s.numbers) {
+		return true
+	}
+	low, high := slices.Min(s.numbers), slices.Max(s.numbers)
+	return math.Max(low-v, v-high) > 3*(high-low)
+}
+
+// sampleColumn describes column j of those rows that fit the width.
+func (r *request) sampleColumn(rows []record, j, width int) columnSample {
+	s := columnSample{values: map[string]bool{}, units: map[unit]bool{}}
 	for _, row := range rows {
 		if !row.fits(width) || r.isMissing(row.cells[j], true) {
 			continue
 		}
-		p.total++
-		p.values[row.cells[j].name()] = true
-		if isNumber(row.cells[j].text) {
-			p.numbers++
+		c := row.cells[j]
+		s.total++
+		s.values[c.name()] = true
+		v, u, isQuantity := quantityOf(c.text)
+		if !isQuantity {
+			continue
+		}
+		s.numbers = append(s.numbers, v)
+		s.units[u] = true
+		if strings.ContainsAny(c.text, ".,") {
+			s.fractions++
 		}
 	}
-	return p
+	return s
 }

@@ -10,11 +10,11 @@ import (
 
 // layout is where a file's table lies.
 type layout struct {
-	data   scanner // at the first row of data
-	width  int
-	titles int    // the records above the table
-	header []cell // nil if there is none
-	notes  []string
+	data    cursor // at the first row of data
+	width   int
+	titles  int      // the records above the table
+	header  []cell   // nil if there is none
+	remarks []string // for the set's notes
 }
 
 // findLayout finds the separator, the header and the first row of data. text starts on the given line.
@@ -32,9 +32,12 @@ func (r *request) findLayout(text string, line int) (layout, error) {
 
 	l := layout{data: p.starts[titles], width: width, titles: titles}
 	if titles > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("Skipped the text above line %d.", rows[0].line))
+		l.remarks = append(l.remarks, fmt.Sprintf("Skipped the text above %s.", r.place(rows[0].line)))
 	}
-	if len(rows) > 1 && isRHeader(rows[0], rows[1], width) {
+	if p.regroupsTabs {
+		l.remarks = append(l.remarks, "Took any run of tabs and spaces for one separator.")
+	}
+	if isRHeader(rows, width) {
 		rows[0].cells = append([]cell{{}}, rows[0].cells...) // an empty name for the row names
 	}
 	hasHeader, err := r.startsWithHeader(rows, width)
@@ -42,9 +45,16 @@ func (r *request) findLayout(text string, line int) (layout, error) {
 		return layout{}, err
 	}
 	if hasHeader {
+		if r.hasHeader == nil && !r.forModel && r.weighHeader(rows, width).words == 0 {
+			l.remarks = append(l.remarks, fmt.Sprintf("Took %s for a header, as its words do not occur below.", r.place(rows[0].line)))
+		}
 		err = l.takeHeader(rows[0])
+		return l, err
 	}
-	return l, err
+	if r.hasHeader == nil {
+		l.remarks = append(l.remarks, "Found no header, so the columns are called x1, x2 and so on.")
+	}
+	return l, nil
 }
 
 // startsWithHeader follows the option Header, and guesses if that was not given.
@@ -62,8 +72,9 @@ func (l *layout) takeHeader(first record) error {
 		return err
 	}
 	l.header = first.cells[:l.width]
-	_, err = l.data.next()
-	l.data.buffer = nil // copies of the scanner may be in use together, and must not share one
+	s := l.data.scan()
+	_, err = s.next()
+	l.data = s.cursor
 	return err
 }
 
@@ -76,9 +87,11 @@ func (r record) requireFit(width int) error {
 	if r.fits(width) {
 		return nil
 	}
-	return fmt.Errorf("line %d has %s, but the table has %d; "+
-		"mend the line, quote any cell that holds the separator, or use Separator or SkipLines",
-		r.line, plural(len(r.cells), "cell"), width)
+	advice := "mend the line, quote any cell that holds the separator, or use Separator, SkipLines or SkipLast"
+	if r.spansLines() {
+		advice = "close its quote, or use Quotes(false) if quotes are part of the text"
+	}
+	return fmt.Errorf("line %d has %s, but the table has %d; %s", r.line, plural(len(r.cells), "cell"), width, advice)
 }
 
 // columnNames returns a name for each column. One that the header does not name is called x1, x2 and
@@ -106,14 +119,28 @@ func (l layout) columnNames() []string {
 
 // eachRow calls use with every row of data, and stops at the first error.
 func (l layout) eachRow(use func(record) error) error {
-	s := l.data
+	return l.eachRowFrom(l.data.scan(), &skipped{}, use)
+}
+
+// eachRowFrom is eachRow for a part of the text. It counts what it passes over.
+func (l layout) eachRowFrom(s *scanner, passed *skipped, use func(record) error) error {
 	for {
 		r, err := s.next()
 		if r.cells == nil {
+			passed.empty = s.emptyRows
+			passed.nextLine = s.line
 			return err
 		}
-		if l.isComment(r) || l.repeatsHeader(r) {
+		if l.isComment(r) {
+			passed.comments.add(r.line, "")
 			continue
+		}
+		if l.repeatsHeader(r) {
+			passed.headers.add(r.line, "")
+			continue
+		}
+		if !s.byRecord && r.spansLines() {
+			passed.spanning.add(r.line, "")
 		}
 		err = r.requireFit(l.width)
 		if err != nil {

@@ -21,9 +21,15 @@ import (
 // libsvmLine matches the start of a line of that format. The label and the query id may be absent.
 var libsvmLine = regexp.MustCompile(`^([^\s:;]+\s+)?(qid:\d+\s+)?-?\d+:[^\s:;]*(\s+\S+:\S*|\s*$)`)
 
+// labelList matches the labels of a row in the format's multi-label variant.
+var labelList = regexp.MustCompile(`^\d+(,\d+)+$`)
+
+// serialNumbers matches the start of a precomputed kernel's file, where index 0 numbers the rows.
+var serialNumbers = regexp.MustCompile(`^\s*\S+\s+0:1\s+1:.*\n\s*\S+\s+0:2\s+1:`)
+
 // looksLikeLIBSVM judges by the first line that has more than a label.
 func looksLikeLIBSVM(text string) bool {
-	head := text[:min(len(text), 1<<16)]
+	head := text[:min(len(text), headBytes)]
 	for line := range strings.Lines(head) {
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.TrimSpace(line)
@@ -33,7 +39,8 @@ func looksLikeLIBSVM(text string) bool {
 			continue
 		}
 		// A comma in the first field suggests a CSV file with a time, such as 12:30, in a later cell.
-		return libsvmLine.MatchString(line) && !strings.Contains(strings.Fields(line)[0], ",")
+		label := strings.Fields(line)[0]
+		return libsvmLine.MatchString(line) && (!strings.Contains(label, ",") || labelList.MatchString(label))
 	}
 	return false
 }
@@ -43,6 +50,10 @@ func (r *request) readLIBSVM(text string, firstLine int) (*content, error) {
 	if r.textPoints || r.label != nil || r.columns != nil || r.ignore != nil || r.oneHot != nil {
 		return nil, errors.New("a LIBSVM file has only numbers, and its label first, " +
 			"so LoadText, Label, Columns, Ignore and OneHot do not apply; use the set's Select")
+	}
+	if r.base == nil && r.like == nil && serialNumbers.MatchString(text) {
+		return nil, errors.New("this is LIBSVM's variant for a precomputed kernel, whose index 0 numbers the rows. " +
+			"It holds no features; save the Gram matrix as npy, and read it with npy.Load and kml.GramOf")
 	}
 	const bytesPerEntry, bytesPerRow = 24, 120
 	entries := float64(strings.Count(text, ":"))
@@ -61,6 +72,10 @@ func (r *request) readLIBSVM(text string, firstLine int) (*content, error) {
 		tokens := strings.Fields(row)
 		if len(tokens) == 0 {
 			continue
+		}
+		if r.labelled && labelList.MatchString(tokens[0]) {
+			return nil, fmt.Errorf("line %d has the labels %q, so this is LIBSVM's multi-label variant. "+
+				"A row can have only one class; write a file for each label", line, shorten(tokens[0], maxQuoted))
 		}
 		if !strings.Contains(tokens[0], ":") {
 			c.labels = append(c.labels, tokens[0])

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kernelbook/kernelbook/internal/formats"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -18,14 +19,15 @@ const (
 	maxSparseWidth = math.MaxInt32
 )
 
-// Load reads a classification set from a CSV, TSV or LIBSVM file, plain or gzipped.
+// Load reads a classification set from a CSV, TSV, LIBSVM or ARFF file, plain or compressed by gzip or bzip2.
+// It also reads xlsx, Parquet, npy, npz and FASTA files, once their packages below this one are imported.
 // The label is the last column unless [Label] says otherwise. Classes are numbered in
 // the sorted order of their names, or by value if all are numbers.
 //
 // It detects the encoding, the separator, the decimal mark, a header and a title
-// above that; the set's Notes say what it left out. Where a file can be read in two
-// ways, the error names the [Option] that settles it. A file may have 4 GiB of text
-// and 1,048,576 features.
+// above that. Percentages, money and dates become numbers. The set's Notes say what it left out,
+// converted or guessed. Where a file can be read in two ways, the error names the [Option] that
+// settles it. A file may have 4 GiB of text and 1,048,576 features.
 func Load(path string, options ...Option) (Set[[]float64, int], error) {
 	return load[[]float64, int](path, true, options)
 }
@@ -64,6 +66,10 @@ type request struct {
 	regression bool // the labels are numbers to predict
 	textPoints bool // the points are strings
 	noTitles   bool // every record is a row of the table
+	forModel   bool // a model is to predict for the rows
+
+	converted *formats.Table // what the text was made from, unless the file is CSV or LIBSVM
+	notes     []string       // from opening the file
 }
 
 // load is every Load function. Its errors name the file.
@@ -115,7 +121,7 @@ func readSet[T, Y any](path string, labelled bool, options []Option) (set Set[T,
 	if labelled {
 		switch y := any(&set.Y).(type) {
 		case *[]float64:
-			*y, err = c.targets()
+			*y, err = c.parseTargets()
 		case *[]int:
 			*y, set.Classes, err = c.encodeLabels(r.like)
 		}
@@ -132,16 +138,31 @@ func readSet[T, Y any](path string, labelled bool, options []Option) (set Set[T,
 	return set, nil
 }
 
-// read returns the content of a file of either format.
+// readAll returns a file's text without the lines to skip, and the line on which that starts.
+func (r *request) readAll(path string) (text string, line int, err error) {
+	in, err := r.open(path)
+	if err != nil {
+		return "", 0, err
+	}
+	defer in.close()
+	if r.converted != nil {
+		err = formats.RequireSize(8*r.converted.Cells, maxText)
+		if err != nil {
+			return "", 0, err
+		}
+	}
+	text, notes, err := in.readText()
+	r.notes = append(r.notes, notes...)
+	text, skipped := cutFirstLines(text, r.skip)
+	text, _ = cutLastLines(text, r.linesToSkipLast())
+	return trimBlankLines(text), r.firstLine() + skipped, err
+}
+
+// read returns the content of a file of any format.
 func (r *request) read(path string) (*content, error) {
-	text, notes, err := readText(path, r.encoding)
+	text, line, err := r.readAll(path)
 	if err != nil {
 		return nil, err
-	}
-	line := 1
-	for line <= r.skip && text != "" {
-		_, text, _ = strings.Cut(text, "\n")
-		line++
 	}
 	var c *content
 	if r.isLIBSVM(text) {
@@ -157,7 +178,8 @@ func (r *request) read(path string) (*content, error) {
 		message := "there are no rows of data. " + strings.Join(c.notes, " ")
 		return nil, errors.New(strings.TrimSpace(message))
 	}
-	c.notes = append(notes, c.notes...)
+	c.notes = append(r.notes, c.notes...)
+	c.place = r.place
 	return c, nil
 }
 

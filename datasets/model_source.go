@@ -62,7 +62,7 @@ func (s trainingRows) schemaAsSaved() *schema {
 
 // tableSource keeps the columns that the features come from.
 func (s *schema) tableSource(features []string) *modelfile.TableSource {
-	t := &modelfile.TableSource{Named: s.hadHeader, Width: s.tableWidth, LabelAt: s.labelAt}
+	t := &modelfile.TableSource{Named: s.hadHeader, Width: s.tableWidth, LabelAt: s.labelAt, Dates: s.dates}
 	if s.gaps.missing != nil {
 		t.Missing = &s.gaps.missing
 	}
@@ -84,7 +84,7 @@ func (s *schema) tableSource(features []string) *modelfile.TableSource {
 			return ok
 		})
 		if used {
-			stored := modelfile.SourceColumn{Name: c.name, At: c.at, Categories: c.categories, Mean: c.mean}
+			stored := modelfile.SourceColumn{Name: c.name, At: c.at, Categories: c.categories, Unit: string(c.unit), Mean: c.mean}
 			t.Columns = append(t.Columns, stored)
 		}
 	}
@@ -136,8 +136,10 @@ func settingsOf(source *modelfile.Source) (s settings) {
 	read.hadHeader = t.Named
 	read.tableWidth = t.Width
 	read.labelAt = t.LabelAt
+	read.dates = t.Dates
 	for _, c := range t.Columns {
-		read.columns = append(read.columns, column{name: c.Name, at: c.At, categories: c.Categories, mean: c.Mean})
+		stored := column{name: c.Name, at: c.At, categories: c.Categories, unit: unit(c.Unit), mean: c.Mean}
+		read.columns = append(read.columns, stored)
 	}
 	if t.Missing != nil {
 		s.missing = append([]string{}, *t.Missing...)

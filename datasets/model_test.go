@@ -83,7 +83,7 @@ func TestAModelReadsItsColumnsHoweverTheFileIsSaved(t *testing.T) {
 	}
 	p := kml.Must(m.Predict(file(t, "new.csv", newWines)))
 	equal(t, "the labels", p.Labels[:2], []string{"rosé", "red"})
-	equal(t, "the notes", p.Notes, []string{"Filled in 1 missing value."})
+	equal(t, "the notes", p.Notes, []string{"Filled in 1 missing value, from line 3 on."})
 	equal(t, "the columns", m.Columns(), []string{"size", "site", "age"})
 }
 
@@ -273,7 +273,7 @@ func TestAModelDoesNotGuessAtAFile(t *testing.T) {
 		mentions(t, errorOf(predict("1,3,5\n2,3,5\n", Header(false), ID(0))), "ID", `"a"`)
 		tagged := kml.Must(predict("2024,a,b\n#1,1,2\n,,\n#2,3,4\n", ID("2024")))
 		equal(t, "IDs and notes", [][]string{tagged.IDs, tagged.Notes},
-			[][]string{{"#1", "#2"}, {"Passed over 1 empty row, without a prediction."}})
+			[][]string{{"#1", "#2"}, {"Passed over 1 empty row, from line 3 on."}})
 
 		inSmallBlocks(t, 64)
 		mentions(t, errorOf(predict("a;b\n"+strings.Repeat("3;5\n", 99)+"3,125;5,250\n")), "line 101", "Decimal")

@@ -2,7 +2,11 @@ package datasets
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
 )
 
 // Option adjusts how a file is read. A column is given by its name, or by its
@@ -21,12 +25,19 @@ type settings struct {
 	// How the file is written.
 	separator, decimal rune
 	hasHeader          *bool
-	skip               int // lines
-	encoding, format   string
+	skip               int  // lines
+	skipLast           *int // lines; nil if it was not given
+	quotes             *bool
+	encoding           encoding.Encoding
+	format, dates      string
+	sheet              string
+	arrays             []string
 	width              int  // of a LIBSVM file
 	base               *int // of a LIBSVM file's indices
 
 	like *trainingSet
+	from io.Reader
+	err  error // of an option's argument
 }
 
 // gaps is what is done about missing values.
@@ -98,13 +109,43 @@ func Header(present bool) Option { return Option{func(s *settings) { s.hasHeader
 // SkipLines passes over the file's first n lines.
 func SkipLines(n int) Option { return Option{func(s *settings) { s.skip = n }} }
 
-// Encoding names the text's encoding, such as "windows-1250" or "koi8-r". By
-// default UTF-8 and UTF-16 are detected, and anything else is Windows-1252.
-func Encoding(name string) Option { return Option{func(s *settings) { s.encoding = name }} }
+// SkipLast passes over the file's last n lines that are not empty, such as a row of totals.
+func SkipLast(n int) Option { return Option{func(s *settings) { s.skipLast = &n }} }
 
-// Format says whether the file is "csv", with any separator, or "libsvm". By
-// default its content decides.
+// Quotes says whether a cell may stand in double quotes, as it may by default. With false, a quote is
+// a character like any other, and each line is a row.
+func Quotes(special bool) Option { return Option{func(s *settings) { s.quotes = &special }} }
+
+// Dates gives the order of day, month and year in dates such as 01/02/2024: "dmy", "mdy" or "ymd".
+// It is never guessed. A date that starts with a year of four digits, or names its month, needs no option.
+func Dates(order string) Option { return Option{func(s *settings) { s.dates = order }} }
+
+// Encoding names the text's encoding, such as "windows-1250" or "shift_jis". By
+// default UTF-8 and UTF-16 are detected, and anything else is Windows-1252.
+func Encoding(name string) Option {
+	return Option{func(s *settings) {
+		s.encoding = nil
+		if name != "" {
+			s.encoding, s.err = encodingNamed(name)
+		}
+	}}
+}
+
+// Format says whether the file is "csv", with any separator, "libsvm", "arff", "fasta", "xlsx",
+// "parquet", "npy" or "npz". By default its content decides.
 func Format(name string) Option { return Option{func(s *settings) { s.format = name }} }
+
+// Sheet names the sheet of an xlsx workbook. It is needed if several hold anything.
+func Sheet(name string) Option { return Option{func(s *settings) { s.sheet = name }} }
+
+// Arrays names the arrays of an npz archive that are laid side by side to make the table, the labels last.
+// By default they are X and y, or the archive's only matrix and only vector.
+func Arrays(names ...string) Option {
+	return Option{func(s *settings) { s.arrays = append(s.arrays, names...) }}
+}
+
+// From reads the content from r, and not from a file. The path then only names the set, and its errors.
+func From(r io.Reader) Option { return Option{func(s *settings) { s.from = r }} }
 
 // Width sets the number of features in a LIBSVM file. By default it is the largest index.
 func Width(n int) Option { return Option{func(s *settings) { s.width = n }} }
@@ -121,6 +162,14 @@ func Like[T, Y any](train Set[T, Y]) Option {
 	}}
 }
 
+// linesToSkipLast follows the option SkipLast.
+func (s *settings) linesToSkipLast() int {
+	if s.skipLast == nil {
+		return 0
+	}
+	return *s.skipLast
+}
+
 // newSettings applies the options to s in order, and checks their values.
 func newSettings(s settings, options []Option) (_ settings, err error) {
 	for _, o := range options {
@@ -129,12 +178,18 @@ func newSettings(s settings, options []Option) (_ settings, err error) {
 		}
 	}
 	switch {
+	case s.err != nil:
+		err = s.err
 	case s.decimal != 0 && s.decimal != '.' && s.decimal != ',':
 		err = fmt.Errorf("the option Decimal takes '.' or ',', not %q", s.decimal)
 	case s.separator == '"' || s.separator == '\n' || s.separator == '\r' || !utf8.ValidRune(s.separator):
 		err = fmt.Errorf("%q cannot be a Separator", s.separator)
-	case s.format != "" && s.format != "csv" && s.format != "libsvm":
-		err = fmt.Errorf(`the option Format takes "csv" or "libsvm", not %q`, s.format)
+	case s.format != "" && !slices.Contains(formatNames, s.format):
+		err = fmt.Errorf("the option Format takes one of %s, not %q", quoteList(formatNames), s.format)
+	case dateLayouts[s.dates] == nil:
+		err = fmt.Errorf(`the option Dates takes "dmy", "mdy" or "ymd", not %q`, s.dates)
+	case s.skipLast != nil && *s.skipLast < 0:
+		err = fmt.Errorf("the option SkipLast takes a number of lines, not %d", *s.skipLast)
 	case s.base != nil && *s.base != 0 && *s.base != 1:
 		err = fmt.Errorf("the option IndexBase takes 0 or 1, not %d", *s.base)
 	case s.width < 0 || s.width > maxSparseWidth || s.skip < 0:

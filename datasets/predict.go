@@ -63,13 +63,13 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, path string, 
 		if err != nil {
 			return err
 		}
-		table := tableWriter{separator: ','}
+		table := newTableWriter(',')
 		if isFirst {
-			p.writeHeader(&table, b.idName)
+			p.writeHeader(table, b.idName)
 			isFirst = false
 		}
-		p.writeRows(&table)
-		_, err = w.Write(table.out)
+		p.writeRows(table)
+		_, err = w.Write(table.bytes())
 		return err
 	})
 }

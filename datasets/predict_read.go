@@ -24,13 +24,14 @@ const (
 type block struct {
 	points sample.Sample
 	lines  []int
+	start  string // the first row's place, for a message
 	ids    []string
 	idName string
 }
 
 // locate adds the block's place in the file to a model's error, which counts the block's rows from 0.
 func (b block) locate(err error) error {
-	return fmt.Errorf("among the rows from line %d on, which are counted from 0: %w", b.lines[0], err)
+	return fmt.Errorf("among the rows from %s on, which are counted from 0: %w", b.start, err)
 }
 
 // eachBlock calls use with the file's rows, and returns the notes. Its errors name the file.
@@ -54,22 +55,19 @@ func (m *Model) read(path string, options []Option, use func(block) error) (note
 	if err != nil {
 		return nil, err
 	}
-	source, err := openBytes(path)
+	source, err := r.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer source.close()
-	text, err := newBlocks(source, r.encoding)
-	if err != nil {
-		return nil, err
-	}
-	in := &rowReader{request: r, model: m, blocks: text, line: 1, use: use}
+	text := newBlocks(source)
+	in := &rowReader{request: r, model: m, blocks: text, line: r.firstLine(), toSkip: r.skip, use: use}
 	if m.source.LIBSVM != nil {
 		err = in.readLIBSVMFile()
 	} else {
 		err = in.readTableFile()
 	}
-	return slices.Concat(text.notes, in.notes), err
+	return slices.Concat(text.notes, r.notes), err
 }
 
 // request starts from the training set's settings, and applies the options that suit a model.
@@ -87,7 +85,7 @@ func (m *Model) request(options []Option) (*request, error) {
 		return nil, errors.New("the model reads LIBSVM files, which have no columns; leave out ID")
 	}
 	s, err := newSettings(settingsOf(m.source), options)
-	return &request{settings: s, textPoints: m.readsText()}, err
+	return &request{settings: s, textPoints: m.readsText(), forModel: true}, err
 }
 
 // rowReader is the state of reading one file for a model.
@@ -95,19 +93,21 @@ type rowReader struct {
 	*request
 	model  *Model
 	blocks *blocks
-	line   int // on which the next block starts
+	line   int    // on which the next block starts
+	toSkip int    // the lines at the top that have yet to be passed over
+	held   string // the lines that may turn out to be the last ones, which are passed over too
 	use    func(block) error
-	notes  []string
 }
 
 // nextText returns the next block's text after the lines to skip, and its first line. It ends with io.EOF.
 func (in *rowReader) nextText() (text string, line int, err error) {
 	for text == "" && err == nil {
 		text, err = in.blocks.next()
-		for in.line <= in.skip && text != "" {
-			_, text, _ = strings.Cut(text, "\n")
-			in.line++
-		}
+		var skipped int
+		text, skipped = cutFirstLines(text, in.toSkip)
+		in.toSkip -= skipped
+		in.line += skipped
+		text, in.held = cutLastLines(in.held+text, in.linesToSkipLast())
 	}
 	line = in.line
 	in.line += strings.Count(text, "\n")
@@ -174,6 +174,7 @@ func (in *rowReader) usePoints(c *content, b block) error {
 		return err
 	}
 	b.points = sample.Of(points)
+	b.start = in.place(b.lines[0])
 	return in.use(b)
 }
 
@@ -196,7 +197,7 @@ func (in *rowReader) readTableFile() error {
 		if err != nil {
 			return err
 		}
-		t.data.line += strings.Count(whole, "\n")
+		t.data.line = t.found.nextLine
 		text, _, err = in.nextText()
 		t.data.text = rest + text
 		if errors.Is(err, io.EOF) {
@@ -211,6 +212,6 @@ func (in *rowReader) readTableFile() error {
 		}
 	}
 	err = t.readRows() // anything that is left has a fault, which this reports
-	in.notes = t.finalNotes()
+	in.notes = append(in.notes, t.finalNotes()...)
 	return err
 }

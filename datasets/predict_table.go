@@ -3,7 +3,6 @@ package datasets
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,15 +12,8 @@ import (
 // categories, and its first block settles its layout, so one pass is enough.
 type modelTable struct {
 	*table
-	in       *rowReader
-	encoder  *encoder
-	idAt     int             // or −1
-	filled   int             // missing values
-	empty    int             // rows
-	evidence decimalEvidence // from all the blocks so far
-
-	pending content // the rows that have not been handed on
-	ids     []string
+	in      *rowReader
+	encoder *encoder
 }
 
 // openTable finds the layout and the model's columns in a file's first block.
@@ -44,7 +36,7 @@ func (in *rowReader) openTable(text string, line int) (*modelTable, error) {
 		return nil, fmt.Errorf("the text above line %d could be a title or rows of data; "+
 			"say which with SkipLines or Header(false)", whole.data.line)
 	}
-	t := &modelTable{table: whole, in: in, idAt: -1}
+	t := &modelTable{table: whole, in: in}
 	err = t.findID()
 	if err != nil {
 		return nil, fmt.Errorf("for the ID, %w", err)
@@ -55,7 +47,7 @@ func (in *rowReader) openTable(text string, line int) (*modelTable, error) {
 	}
 	t.content.features = featureNames(t.content.columns)
 	t.encoder = newEncoder(t.table)
-	return t, nil
+	return t, t.settleNotation()
 }
 
 // findID finds the ID's column. Digits that are no column's name are its number, as on a command line.
@@ -129,110 +121,44 @@ func (t *modelTable) matchByPosition(training *schema) error {
 	return t.matchFeatures(columns, false)
 }
 
-// settleDecimal finds the decimal mark from the rows so far. The training file's says nothing about it.
-func (t *modelTable) settleDecimal() error {
-	if t.decimal != 0 {
-		t.content.decimal = t.decimal
-		return nil
-	}
-	guessed := t.evidence.ambiguous      // an earlier block has been read under the mark as it stands
-	_ = t.eachRow(func(r record) error { // readRows reports any fault
-		for _, c := range t.content.columns {
-			if t.isNumeric(c) {
-				t.evidence.observe(r.cells[c.at].text, r.line)
-			}
-		}
-		return nil
-	})
-	mark, err := t.evidence.decide(t.data.separator, 0)
-	if err == nil && guessed != "" && mark != t.content.decimal {
-		return fmt.Errorf("%s was read with a decimal point, but later comes %s; name the file's Decimal mark",
-			guessed, t.evidence.comma)
-	}
-	t.content.decimal = mark
-	return err
-}
-
 // readRows hands on every row of the text that the table now has.
 func (t *modelTable) readRows() error {
-	err := t.settleDecimal()
+	batches, err := t.readBatches()
 	if err != nil {
 		return err
 	}
 	size := blockRows(len(t.content.features))
-	counting := t.layout
-	counting.data.emptyRows = &t.empty
-	err = counting.eachRow(func(r record) error {
-		err := t.add(r)
-		if err != nil || len(t.pending.lines) < size {
-			return err
+	for _, b := range batches {
+		categories := t.encoder.translate(b)
+		for from := 0; from < len(b.lines); from += size {
+			err := t.handOn(b, categories, from, min(from+size, len(b.lines)))
+			if err != nil {
+				return err
+			}
 		}
-		return t.flush()
-	})
-	if err != nil {
-		return err
 	}
-	return t.flush()
+	return nil
 }
 
-func (t *modelTable) add(r record) error {
-	for _, c := range t.content.columns {
-		if !t.isMissing(r.cells[c.at], t.isNumeric(c)) {
-			continue
-		}
-		if !t.fill && t.textPoints {
-			return fmt.Errorf("%s: the text is missing (%q); give it one, or remove the row",
-				t.where(r, c.at), r.cells[c.at].text)
-		}
-		if !t.fill {
-			return fmt.Errorf("%s: the value is missing (%q), and the model's training set filled none in; "+
-				"give it a value, or use FillMean() for the training set's means", t.where(r, c.at), r.cells[c.at].text)
-		}
-		t.filled++
-	}
-	t.pending.lines = append(t.pending.lines, r.line)
-	if t.idAt >= 0 {
-		t.ids = append(t.ids, strings.Clone(r.cells[t.idAt].literal())) // a substring would keep its block in memory
-	}
+// handOn gives the model the batch's rows from one up to another.
+func (t *modelTable) handOn(b *batch, categories [][]int, from, to int) error {
+	rows := content{features: t.content.features}
 	if t.textPoints {
-		t.pending.texts = append(t.pending.texts, r.cells[t.content.columns[0].at].literal())
-		return nil
+		rows.texts = b.texts[from:to]
+	} else {
+		rows.dense = t.encoder.points(b, categories, from, to)
+		t.fillIn(rows.dense)
 	}
-	x := make([]float64, len(t.content.features))
-	err := t.encoder.encode(r, x)
-	j := 0
-	for _, c := range t.content.columns {
-		if c.categories == nil && math.IsNaN(x[j]) {
-			x[j] = t.fillerOf(c)
-		}
-		j += c.featureCount()
-	}
-	t.pending.dense = append(t.pending.dense, x)
-	return err
-}
-
-func (t *modelTable) flush() error {
-	if len(t.pending.lines) == 0 {
-		return nil
-	}
-	rows := t.pending
-	rows.features = t.content.features
-	b := block{lines: rows.lines, ids: t.ids}
+	out := block{lines: b.lines[from:to]}
 	if t.idAt >= 0 {
-		b.idName = t.names[t.idAt]
+		out.ids = b.ids[from:to]
+		out.idName = t.names[t.idAt]
 	}
-	t.pending = content{}
-	t.ids = nil
-	return t.in.usePoints(&rows, b)
+	return t.in.usePoints(&rows, out)
 }
 
 func (t *modelTable) finalNotes() []string {
 	t.encoder.noteUnknown()
-	if t.empty > 0 {
-		t.content.notef("Passed over %s, without a prediction.", plural(t.empty, "empty row"))
-	}
-	if t.filled > 0 {
-		t.content.notef("Filled in %s.", plural(t.filled, "missing value"))
-	}
+	t.noteFindings()
 	return t.content.notes
 }

@@ -18,23 +18,26 @@ const (
 // preview is a file's first records under one separator.
 type preview struct {
 	records []record
-	starts  []scanner // starts[i] reads on from records[i]
-	width   int       // the commonest number of cells; the largest, if several are as common
-	err     error     // what ended the preview early, if anything did
+	starts  []cursor // starts[i] reads on from records[i]
+	width   int      // the commonest number of cells; the largest, if several are as common
+	err     error    // what ended the preview early, if anything did
+
+	regroupsTabs bool // runs of spaces were chosen, although tabs split the lines too
 }
 
-func newPreview(s scanner) preview {
+func newPreview(from cursor) preview {
+	s := from.scan()
 	var p preview
 	frequency := map[int]int{} // of each width
 	cells := 0
 	for len(p.records) < maxPreviewRecords && (cells < maxPreviewCells || len(p.records) < minPreviewRecords) {
-		start := s
+		start := s.cursor
 		r, err := s.next()
 		if r.cells == nil {
 			p.err = err
 			break
 		}
-		s.buffer = nil // the record is kept, so the next must not overwrite it
+		s.cells = nil // the record is kept, so the next must not overwrite it
 		p.records = append(p.records, r)
 		p.starts = append(p.starts, start)
 
@@ -59,7 +62,8 @@ func (r *request) bestPreview(text string, line int) preview {
 		line++
 	}
 	previewWith := func(separator rune) preview {
-		return newPreview(scanner{text: text, line: line, separator: separator})
+		noQuotes := r.quotes != nil && !*r.quotes
+		return newPreview(cursor{text: text, line: line, separator: separator, noQuotes: noQuotes, byRecord: r.converted != nil})
 	}
 	if separator != 0 {
 		return previewWith(separator)
@@ -73,9 +77,30 @@ func (r *request) bestPreview(text string, line int) preview {
 		p := previewWith(candidate)
 		if p.isBetter(best, candidate) {
 			best = p
+		} else if candidate == ' ' && !r.textPoints && p.mendsTabs(best) {
+			best = p
+			best.regroupsTabs = true
 		}
 	}
 	return best
+}
+
+// mendsTabs reports whether p, which was split at runs of spaces and tabs, reads a table of numbers that
+// tabs alone do not. Under tabs, its rows have different widths, or a cell holds a whole row of numbers.
+func (p preview) mendsTabs(tabs preview) bool {
+	if len(tabs.records) == 0 || tabs.starts[0].separator != '\t' || len(p.records) == 0 {
+		return false
+	}
+	last := tabs.records[len(tabs.records)-1]
+	if !last.hasNumber() && !p.records[len(p.records)-1].hasNumber() {
+		return false
+	}
+	holdsRow := func(c cell) bool {
+		fields := strings.Fields(c.text)
+		return len(fields) > 1 && !isNumber(c.text) && !slices.ContainsFunc(fields, func(f string) bool { return !isNumber(f) })
+	}
+	allFit := p.countFitting() == len(p.records)
+	return allFit && (tabs.countFitting() < len(tabs.records) || p.width > tabs.width && slices.ContainsFunc(last.cells, holdsRow))
 }
 
 // cutSeparatorHint takes off a first line such as sep=; which tells Excel the separator.

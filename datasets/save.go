@@ -13,12 +13,14 @@ import (
 	"strings"
 
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/formats"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
 // Save writes the set to a file, atomically and with every digit. The name chooses
 // the format: .csv or .tsv, with a header and the label last; or .libsvm or .svm, with
-// class numbers for labels unless the names are numbers. A further .gz compresses it.
+// class numbers for labels unless the names are numbers; or .npy or .npz, as package
+// [github.com/kernelbook/kernelbook/datasets/npy] says. A further .gz compresses it.
 // [ExportLIBSVM] gives a model the labels of such a file.
 //
 // In a table, text that a spreadsheet would run as a formula gets a leading
@@ -47,8 +49,31 @@ func (s Set[T, Y]) encode(extension string) ([]byte, error) {
 		return s.encodeTable('\t')
 	case ".libsvm", ".svm":
 		return s.encodeLIBSVM()
+	case ".npy", ".npz":
+		return encodeArrays(extension[1:], s.X, formats.Set{Y: s.Y, Features: s.Features, Classes: s.Classes})
 	}
-	return nil, errors.New("the name does not say the format; end it in .csv, .tsv or .libsvm, perhaps followed by .gz")
+	return nil, errors.New("the name does not say the format; " +
+		"end it in .csv, .tsv, .libsvm, .npy or .npz, perhaps followed by .gz")
+}
+
+// encodeArrays returns a set with the given points in one of NumPy's formats.
+func encodeArrays(format string, points any, set formats.Set) ([]byte, error) {
+	write, isRegistered := formats.Writers[format]
+	if !isRegistered {
+		return nil, notImported(format)
+	}
+	X, isDense := points.([][]float64)
+	if !isDense || len(X) == 0 || len(X[0]) == 0 {
+		return nil, fmt.Errorf("an %s file needs at least one dense vector; save other sets as .csv or .libsvm", format)
+	}
+	for i, x := range X {
+		err := checkRow(x, i, len(X[0]))
+		if err != nil {
+			return nil, err
+		}
+	}
+	set.X = X
+	return write(set)
 }
 
 func compress(data []byte) ([]byte, error) {
@@ -63,7 +88,7 @@ func compress(data []byte) ([]byte, error) {
 const allDigits = -1
 
 // encodeTable returns a header, and then a line for each row.
-func (s Set[T, Y]) encodeTable(separator byte) ([]byte, error) {
+func (s Set[T, Y]) encodeTable(separator rune) ([]byte, error) {
 	X, isDense := any(s.X).([][]float64)
 	texts, isText := any(s.X).([]string)
 	if !isDense && !isText {
@@ -79,7 +104,7 @@ func (s Set[T, Y]) encodeTable(separator byte) ([]byte, error) {
 	}
 	labelled := len(s.Y) > 0
 
-	w := tableWriter{separator: separator}
+	w := newTableWriter(separator)
 	for _, name := range features {
 		w.writeText(name)
 	}
@@ -103,7 +128,7 @@ func (s Set[T, Y]) encodeTable(separator byte) ([]byte, error) {
 		}
 		w.endLine()
 	}
-	return w.out, nil
+	return w.bytes(), nil
 }
 
 // checkRow returns an error if x, which is row i, cannot be a row of a table of the given width.
@@ -118,59 +143,6 @@ func checkRow(x []float64, i, width int) error {
 		}
 	}
 	return nil
-}
-
-// tableWriter builds the text of a CSV or TSV file, cell by cell.
-type tableWriter struct {
-	separator byte
-	out       []byte
-	midLine   bool // the current line has a cell already
-}
-
-func (w *tableWriter) startCell() {
-	if w.midLine {
-		w.out = append(w.out, w.separator)
-	}
-	w.midLine = true
-}
-
-func (w *tableWriter) endLine() {
-	w.out = append(w.out, '\n')
-	w.midLine = false
-}
-
-func (w *tableWriter) writeNumbers(x []float64) {
-	for _, v := range x {
-		w.startCell()
-		w.out = strconv.AppendFloat(w.out, v, 'g', allDigits, 64)
-	}
-}
-
-// writeText writes a cell that is read back as that text, and never runs as a formula.
-func (w *tableWriter) writeText(text string) {
-	if isFormula(text) && !isDecimal(text) {
-		text = "'" + text
-	}
-	if needsQuotes(text) {
-		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-	}
-	w.startCell()
-	w.out = append(w.out, text...)
-}
-
-// isDecimal reports whether a spreadsheet takes text for a number, as it does -1.5. Go also
-// parses -Inf and -0x1p2, which a spreadsheet would run.
-func isDecimal(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && !strings.ContainsAny(text, "iInNxX")
-}
-
-// needsQuotes reports whether Load would split text, trim it, or take it for a comment or a missing value.
-func needsQuotes(text string) bool {
-	var defaults settings
-	return strings.ContainsAny(text, ",;|\t\"\r\n#") ||
-		strings.TrimFunc(text, isBlank) != text ||
-		defaults.isMissing(cell{text: text}, false)
 }
 
 // encodeLIBSVM returns a line for each row: its label, and its entries with indices from 1.

@@ -11,6 +11,7 @@ type schema struct {
 	tableWidth int // the number of all its columns
 	labelAt    int // or −1
 	gaps       gaps
+	dates      string // the order of day, month and year, if it was given
 
 	// These describe a LIBSVM file.
 	width int // the number of features
@@ -22,7 +23,8 @@ type column struct {
 	name       string
 	at         int      // its position in the file
 	categories []string // nil unless it is one-hot encoded; empty until they have been found
-	mean       float64  // in the training file
+	unit       unit
+	mean       float64 // in the training file
 }
 
 func (c column) featureCount() int {

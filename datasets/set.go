@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
@@ -54,6 +55,27 @@ func (s Set[T, Y]) Rows(rows ...int) Set[T, Y] {
 func (s Set[T, Y]) Head(n int) Set[T, Y] {
 	n = min(max(n, 0), len(s.X))
 	return s.Rows(seq.UpTo(n)...)
+}
+
+// Tail returns the last n rows, or all of them if there are fewer.
+func (s Set[T, Y]) Tail(n int) Set[T, Y] {
+	n = min(max(n, 0), len(s.X))
+	return s.Rows(seq.UpTo(len(s.X))[len(s.X)-n:]...)
+}
+
+// SortBy returns the rows in ascending order of one feature, such as a date, which is named as for
+// Select. Rows that tie keep their order.
+func (s Set[T, Y]) SortBy(feature any) Set[T, Y] { return s.Rows(orderBy(s.X, s.Features, feature)...) }
+
+func orderBy(points any, features []string, feature any) []int {
+	X, ok := points.([][]float64)
+	if !ok {
+		failf("SortBy needs points of type []float64; this set has %T", points)
+	}
+	j := positions("feature", features, []any{feature})[0]
+	order := seq.UpTo(len(X))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(X[a][j], X[b][j]) })
+	return order
 }
 
 // Select returns a set of vectors with only the given features, each named by
@@ -151,8 +173,10 @@ func positions(kind string, names []string, wanted []any) []int {
 }
 
 // newRows returns n zero rows that lie together in memory.
-func newRows(n, width int) [][]float64 {
-	flat := make([]float64, n*width)
+func newRows(n, width int) [][]float64 { return rowsOf(make([]float64, n*width), n, width) }
+
+// rowsOf cuts n rows from the start of flat.
+func rowsOf(flat []float64, n, width int) [][]float64 {
 	rows := make([][]float64, n)
 	for i := range rows {
 		end := (i + 1) * width

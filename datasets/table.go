@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"io"
 	"slices"
+	"strings"
 
-	"github.com/kernelbook/kernelbook/internal/tooling/remedy"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
 
-// table is the state of reading a CSV or TSV file. The rows are read twice: survey finds what
-// the conversion needs to know, such as the decimal mark, and then convert stores the values.
+// table is the state of reading a CSV or TSV text.
 type table struct {
 	*request
 	layout
@@ -19,7 +19,9 @@ type table struct {
 	names     []string       // of all the file's columns
 	nameIndex map[string]int // the position of each name
 	labelAt   int            // the label's column, or −1 for none
-	rows      int            // how many are kept
+	idAt      int            // the column that a model copies into its predictions, or −1
+	target    column         // the label's, in a regression
+	found     findings
 }
 
 // readTable reads CSV or TSV text, which starts on the given line of its file.
@@ -28,7 +30,7 @@ func (r *request) readTable(text string, line int) (*content, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{t.chooseColumns, t.survey, t.convert} {
+	for _, step := range []func() error{t.chooseColumns, t.requireMemory, t.settleNotation, t.readRows} {
 		err := step()
 		if err != nil {
 			return nil, err
@@ -45,150 +47,154 @@ func (r *request) newTable(text string, line int) (*table, error) {
 		return nil, err
 	}
 	names := l.columnNames()
-	t := &table{request: r, layout: l, names: names, nameIndex: indexOf(names), labelAt: -1}
-	t.content.notes = l.notes
+	t := &table{request: r, layout: l, names: names, nameIndex: indexOf(names), labelAt: -1, idAt: -1}
+	t.content.notes = l.remarks
 	t.content.hadHeader = l.header != nil
 	t.content.tableWidth = l.width
 	t.content.gaps = r.gaps
+	t.content.dates = r.dates
+	if training := r.like.fileSchema(); training != nil {
+		t.content.dates = cmp.Or(r.dates, training.dates)
+	}
 	return t, nil
 }
 
 // where gives the place of a cell, for a message.
 func (t *table) where(r record, at int) string {
-	return fmt.Sprintf("line %d, column %q", r.line, shorten(t.names[at], maxQuoted))
+	return fmt.Sprintf("%s, column %q", t.place(r.line), shorten(t.names[at], maxQuoted))
 }
 
 // isNumeric reports whether a column of features is read as numbers.
-func (t *table) isNumeric(c column) bool { return c.categories == nil && !t.textPoints }
+func (t *table) isNumeric(c *column) bool { return c.categories == nil && !t.textPoints }
 
-// keeps reports whether a row is read. One that lacks a value is an error, unless the
-// options say to drop the row or to fill the value in.
-func (t *table) keeps(r record) (bool, error) {
-	if t.labelled && t.isMissing(r.cells[t.labelAt], t.regression) {
-		if t.drop {
-			return false, nil
+// numericColumns returns the features and the target that are read as numbers.
+func (t *table) numericColumns() (columns []*column) {
+	for k := range t.content.columns {
+		if c := &t.content.columns[k]; t.isNumeric(c) {
+			columns = append(columns, c)
 		}
-		cause := fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name",
-			t.where(r, t.labelAt), r.cells[t.labelAt].text)
-		return false, remedy.Error{Kind: remedy.Missing, Cause: cause}
 	}
-	if t.fill {
-		return true, nil
+	if t.regression {
+		columns = append(columns, &t.target)
 	}
-	for _, c := range t.content.columns {
-		if !t.isMissing(r.cells[c.at], t.isNumeric(c)) {
-			continue
-		}
-		if t.drop {
-			return false, nil
-		}
-		cause := fmt.Errorf("%s: the value is missing (%q); use DropMissing(), FillMean() or FillMissing(v)",
-			t.where(r, c.at), r.cells[c.at].text)
-		return false, remedy.Error{Kind: remedy.Missing, Cause: cause}
-	}
-	return true, nil
+	return columns
 }
 
-// mostlyMissingError returns an error for the first feature that most rows lack, or nil if there
-// is none. It is better to ignore such a column than to drop those rows.
-func (t *table) mostlyMissingError() error {
-	const minRows = 8 // fewer say too little about a column
+func (t *table) notation() notation {
+	return notation{decimal: t.content.decimal, dates: t.content.dates}
+}
+
+// trainingMark returns the decimal mark of the training file, or 0 if it is not known.
+func (t *table) trainingMark() rune {
+	if training := t.like.fileSchema(); training != nil {
+		return training.decimal
+	}
+	return 0
+}
+
+func (t *table) requireMemory() error {
+	if mem.Fits(8*float64(len(t.data.text))) == nil { // a cell takes at least one byte of the text
+		return nil
+	}
+	rows := strings.Count(t.data.text, "\n")
+	cells := min(float64(rows)*float64(len(t.content.columns)), float64(len(t.data.text)))
+	err := mem.Fits(8 * cells)
+	if err != nil {
+		return fmt.Errorf("the table %w; take fewer rows or columns", err)
+	}
+	return nil
+}
+
+// settleNotation guesses the decimal mark from the first rows. It also takes each column's unit from its first
+// value that is not zero, and compares that with the training set's.
+func (t *table) settleNotation() error {
+	const minRows = 20
+	var evidence decimalEvidence
+	var mismatch error
+	columns := t.numericColumns()
+	unsettled := slices.Clone(columns)
 	rows := 0
-	missing := make([]int, len(t.content.columns))
-	_ = t.eachRow(func(r record) error { // any fault in the file comes to light once this one is mended
-		for k, c := range t.content.columns {
-			if t.isMissing(r.cells[c.at], t.isNumeric(c)) {
-				missing[k]++
-			}
-		}
+	_ = t.eachRow(func(r record) error { // readBatches reports any fault
 		rows++
-		return nil
+		if rows <= minRows {
+			for _, c := range columns {
+				evidence.observe(r.cells[c.at].text, r.line)
+			}
+		} else if len(unsettled) == 0 {
+			return io.EOF
+		}
+		unsettled = slices.DeleteFunc(unsettled, func(c *column) bool {
+			value := r.cells[c.at]
+			v, u, ok := quantityOf(value.text)
+			if t.isMissing(value, true) || ok && v == 0 && u == noUnit {
+				return false
+			}
+			if ok {
+				mismatch = cmp.Or(mismatch, t.takeUnit(r, c, u))
+			}
+			return true
+		})
+		return mismatch
 	})
-	at := slices.IndexFunc(missing, func(n int) bool { return 2*n > rows })
-	if at < 0 || len(missing) == 1 || rows < minRows {
+	guess, _ := evidence.decide(t.data.separator, t.trainingMark())
+	t.content.decimal = cmp.Or(t.decimal, guess, '.')
+	return mismatch
+}
+
+// takeUnit gives a column its unit, which must mean what the training set's did.
+func (t *table) takeUnit(r record, c *column, u unit) error {
+	trained := c.unit
+	c.unit = u
+	bareMoney := trained.isMoney() && u == noUnit || trained == noUnit && u.isMoney()
+	if t.like.fileSchema() == nil || c == &t.target || u == trained || bareMoney {
 		return nil
 	}
-	name := t.content.columns[at].name
-	cause := fmt.Errorf("the column %q is missing from %s of %s; "+
-		"use Ignore(%[1]q), or else DropMissing(), FillMean() or FillMissing(v)",
-		name, withCommas(missing[at]), plural(rows, "row"))
-	return remedy.Error{Kind: remedy.MostlyMissing, Column: name, Cause: cause}
+	return fmt.Errorf("%s: the file has %s, such as %q, but the training set had %s; write them in the same way",
+		t.where(r, c.at), u.plural(), shorten(r.cells[c.at].text, maxQuoted), trained.plural())
 }
 
-// findings is what survey learns from the rows.
-type findings struct {
-	dropped int
-	decimal decimalEvidence
-	values  []map[string]bool // of each column whose categories are to be found; nil for the others
-}
-
-// survey counts the rows, and finds the decimal mark, the categories and the features' names.
-func (t *table) survey() error {
-	found := findings{values: make([]map[string]bool, len(t.content.columns))}
-	err := t.eachRow(func(r record) error { return t.surveyRow(r, &found) })
-	obstacle, _ := errors.AsType[remedy.Error](err)
-	if obstacle.Kind == remedy.Missing && !t.fill {
+// readRows reads the whole table into its content.
+func (t *table) readRows() error {
+	batches, err := t.readBatches()
+	if errors.Is(err, errMissing) {
 		return cmp.Or(t.mostlyMissingError(), err)
 	}
 	if err != nil {
 		return err
 	}
-	if found.dropped > 0 {
-		t.content.notef("Dropped %s with missing values.", plural(found.dropped, "row"))
+	c := &t.content
+	rows := 0
+	for _, b := range batches {
+		rows += len(b.lines)
 	}
-	t.content.decimal, err = t.decimalMark(found.decimal)
-	if err != nil {
-		return err
+	c.lines = make([]int, 0, rows)
+	for _, b := range batches {
+		c.lines = append(c.lines, b.lines...)
+		c.labels = append(c.labels, b.labels...)
+		c.targets = append(c.targets, b.targets...)
+		c.texts = append(c.texts, b.texts...)
 	}
-	for k := range t.content.columns {
-		c := &t.content.columns[k]
-		if found.values[k] != nil {
-			values := slices.Collect(maps.Keys(found.values[k]))
-			c.categories, _ = sortNames(values, t.content.decimal)
-		}
-		t.content.features = append(t.content.features, c.featureNames()...)
-	}
-	return requireDense(t.rows, len(t.content.features))
-}
-
-// surveyRow adds one row to the findings.
-func (t *table) surveyRow(r record, found *findings) error {
-	keep, err := t.keeps(r)
-	if err != nil {
-		return err
-	}
-	if !keep {
-		found.dropped++
+	t.findCategories(batches)
+	c.features = featureNames(c.columns)
+	t.noteFindings()
+	if t.textPoints {
 		return nil
 	}
-	t.rows++
-	if t.regression {
-		found.decimal.observe(r.cells[t.labelAt].text, r.line)
-	}
-	for k, c := range t.content.columns {
-		value := r.cells[c.at]
-		needsCategories := c.categories != nil && len(c.categories) == 0
-		switch {
-		case t.isNumeric(c):
-			found.decimal.observe(value.text, r.line)
-		case needsCategories && !t.isMissing(value, false):
-			if found.values[k] == nil {
-				found.values[k] = map[string]bool{}
-			}
-			found.values[k][value.name()] = true
-		}
-	}
-	return nil
-}
 
-// decimalMark follows the option Decimal, and goes by the evidence if that was not given.
-func (t *table) decimalMark(evidence decimalEvidence) (rune, error) {
-	if t.decimal != 0 {
-		return t.decimal, nil
+	err = requireDense(len(c.lines), len(c.features))
+	if err != nil {
+		return err
 	}
-	var trainingMark rune
-	if training := t.like.fileSchema(); training != nil {
-		trainingMark = training.decimal
+	e := newEncoder(t)
+	c.dense = make([][]float64, 0, len(c.lines))
+	for _, b := range batches {
+		c.dense = append(c.dense, e.points(b, e.translate(b), 0, len(b.lines))...)
 	}
-	return evidence.decide(t.data.separator, trainingMark)
+	e.noteUnknown()
+	means, counts := featureMeans(c.dense, len(c.features))
+	err = t.checkTotals(means, counts)
+	if err != nil {
+		return err
+	}
+	return t.impute(means, counts)
 }

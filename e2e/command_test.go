@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 	"github.com/kernelbook/kernelbook/kml"
 )
 
@@ -32,18 +34,28 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 		untidy += fmt.Sprintf("n%d;%d,5;%s;%s\n", i, i%2*5+i%3, []string{"red", "blue", ""}[i%13/6], []string{"a", "<b>"}[i%2])
 	}
 	odd := "`a\" $(b).csv"
-	dir := folder(t, map[string]string{odd: untidy, "crash.csv": read("../datasets/data/mcycle.csv"), "dna.csv": read("../datasets/data/promoters.csv")})
+	series := "day,level\n"
+	for i := range 80 { // the latest first, on a straight line
+		series += fmt.Sprintf("%s,%d.5\n", time.Date(2020, 6, 1-i, 0, 0, 0, 0, time.UTC).Format("02/01/2006"), 80-i)
+	}
+	dir := folder(t, map[string]string{odd: untidy, "series.csv": series, "dna.csv": read("../datasets/data/promoters.csv")})
 	holds(t, run(t, dir, "new", odd), "kernelbook lab '`a\" $(b).ipynb'", `"kind"`, "2 classes")
-	run(t, dir, "new", "crash.csv")
+	out, _ := try(dir, "new", "series.csv")
+	holds(t, out, "-dates dmy")
+	holds(t, run(t, dir, "new", "-dates", "dmy", "series.csv"), "time series")
 	run(t, dir, "new", "dna.csv")
-	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "crash.ipynb", "dna.ipynb")
-	holds(t, kml.Must(kml.Load[*kml.RidgeModel[kml.Vec]](filepath.Join(dir, "crash.kml"))).Kernel().Name(), "RBF", "scaled")
+	edited := strings.Replace(read(dir, "dna.ipynb"), "learner = kml.SVM(", "learner = kml.KLR(", 1)
+	must(t, os.WriteFile(filepath.Join(dir, "dna.ipynb"), []byte(edited), 0o600))
+	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "series.ipynb", "dna.ipynb")
+	holds(t, read(dir, "dna.ipynb"), "Saved dna.kml")
+	// The baseline misses the last 20 days by 1, 2, …, 20, whose root mean square is 11.98.
+	holds(t, read(dir, "series.ipynb"), "Forward()", "RMSE is 0.0", "the baseline's is 11.98")
 
 	// Each model predicts from its raw file, and a program in a module of its own can do that too.
 	for data, want := range map[string]string{
-		odd:         `^prediction\n((a|<b>)\n){40}`,
-		"crash.csv": `^prediction\n(-?\d+\.\d+\n){133}$`,
-		"dna.csv":   `^prediction\n((non_)?promoter\n){106}$`,
+		odd:          `^prediction\n((a|<b>)\n){40}`,
+		"series.csv": `^prediction\n80\.[45]\d*\n(\d+\.\d+\n){79}`,
+		"dna.csv":    `^prediction,p_non_promoter,p_promoter\n((non_)?promoter,.*\n){106}$`,
 	} {
 		model := strings.TrimSuffix(data, ".csv") + ".kml"
 		if got := run(t, dir, "predict", "-fill-mean", model, data); !regexp.MustCompile(want).MatchString(got) {
@@ -56,8 +68,19 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	goTool(t, dir, "mod", "tidy")
 	holds(t, goTool(t, dir, "run", "."), "106 promoter")
 
-	out, _ := try(dir, "new", "dna.csv")
+	out, _ = try(dir, "new", "dna.csv")
 	holds(t, out, "exists already")
+}
+
+func TestACellThatNamesAWorkbookCanReadIt(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"wines.xlsx": read("../datasets/testdata/wines.xlsx"),
+		"wines.ipynb": book(notebook.Code("%%\nset := kml.Must(datasets.Load(\"wines.xlsx\"))\n" +
+			"fmt.Println(set.X, npy.Save(\"gram.npy\", kml.RBF(1).Gram(set.X)))")),
+	})
+	run(t, dir, "run", "-write", "wines.ipynb")
+	holds(t, read(dir, "wines.ipynb"), "[2500.25 4]")
+	holds(t, read(dir, "gram.npy"), "'shape': (4, 4)")
 }
 
 func TestWithoutPythonItSaysWhatToInstall(t *testing.T) {

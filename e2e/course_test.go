@@ -32,7 +32,8 @@ func TestStoredNotebooks(t *testing.T) {
 					t.Errorf("%s: cell %d breaks a quoted formula, where JupyterLab would typeset the >", path, i+1)
 				}
 			}
-			if c.Type == notebook.CodeCell && (c.Count == nil || len(c.Outputs) == 0) {
+			runsSomething := strings.Contains(string(c.Source), "%%") // a cell of declarations shows nothing
+			if c.Type == notebook.CodeCell && (c.Count == nil || runsSomething && len(c.Outputs) == 0) {
 				t.Errorf("%s: cell %d is not stored executed; use kernelbook run -write", path, i+1)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -76,7 +77,12 @@ func TestAStudentDoesAnExercise(t *testing.T) {
 	// innerText is what can be seen, so it leaves out what is folded.
 	nothingIsGivenAway := func() {
 		t.Helper()
-		got := b.value(hintCell+`.innerText`) + " " + b.value(solutionCell+`.innerText`)
+		var got string
+		eventually(t, "Lab draws the folds", time.Minute, func() bool { // it leaves out cells that are not in view
+			b.scrollTo(hintCell)
+			got = b.value(hintCell+`.innerText`) + " " + b.value(solutionCell+`.innerText`)
+			return len(strings.Fields(got)) >= 2
+		})
 		if words := strings.Join(strings.Fields(got), " "); words != "Hint Solution" {
 			t.Errorf("the folds show %q", words)
 		}

@@ -128,7 +128,7 @@ func TestEachMistakeGivesItsMessageAndThenItsLine(t *testing.T) {
 		{"%%\nkml.RFB(1)", "undefined: kml.RFB", "2 of this cell:  kml.RFB(1)", ""},
 		{"import numpy as np", "syntax error", "1 of this cell:  import numpy", "not Python"},
 		{"%%\nprint(2**3)", "cannot indirect", "2 of this cell:  print(2**3)", "math.Pow"},
-		{"%%\nkml.rbf(1).Gram(X)", "rbf not exported", "2 of this cell:  kml.rbf", "capital"},
+		{"%%\nkml.rbf(1).Gram(X)", "but have RBF", "2 of this cell:  kml.rbf", "capital"},
 		{"var kml = 3", "hides it", "1 of this cell:  var kml", "another name"},
 		{"func f() {\n\tf()\n}\n%%\nf()", "stack overflow", "2 of this cell:  f()", ""},
 		{"%%\nprint(local)", "undefined: local", "2 of this cell:  print(local)", "below the %% of cell [3]"},

@@ -64,7 +64,7 @@ var mutations = []struct{ name, file, right, wrong, notebook string }{
 	},
 	{
 		name: "ridge without its intercept", notebook: "banerjee/5-representer-theorem",
-		file: methods + "learn/ridge.go", right: "simd.Axpy(-b, u, α)", wrong: "b = 0",
+		file: methods + "learn/ridge.go", right: "simd.Axpy(-b, dual.u, α)", wrong: "b = 0",
 	},
 	{
 		name: "KLR with λ/2", notebook: "banerjee/6-logistic-regression",

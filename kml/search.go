@@ -156,19 +156,39 @@ func (s Searcher[T, Y, M]) Fit(X []T, y []Y) *SearchResult[M] {
 	return r
 }
 
+// Refit fits the setting that won a search of s's to other rows. So a search can run on a sample,
+// and its winner still learn from all the data.
+func (s Searcher[T, Y, M]) Refit(found *SearchResult[M], X []T, y []Y) M {
+	model := newModel[M]()
+	refit(s.search, found.grid, found.err, X, y, model)
+	return model
+}
+
+func refit(search selection.Search, grid selection.Grid, searchErr error, X, y, model any) {
+	putFitted(model, tryFitted(func() *selection.Model {
+		fail.If(searchErr)
+		return search.Winner(grid).Fit(sample.Of(X), y)
+	}))
+}
+
 // runSearch puts the best model, or the error, into a zero model of the learner's type.
 func runSearch(search selection.Search, X, y, model any) (grid selection.Grid, err error) {
 	best := tryFitted(func() (m *selection.Model) {
 		grid, m = search.Fit(sample.Of(X), y)
 		return m
 	})
+	putFitted(model, best)
+	return grid, best.err
+}
+
+// putFitted puts a model or its error into a zero model of the learner's type.
+func putFitted(model any, best fitted) {
 	switch model := model.(type) {
 	case storable:
 		*model.slot().outcome = best.builtIn()
 	case interface{ take(f fitted) }:
 		model.take(best)
 	}
-	return grid, best.err
 }
 
 // SearchResult is the outcome of a [Search]. Methods that return numbers panic if

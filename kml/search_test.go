@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -61,5 +62,23 @@ func TestACancelledSearchBlamesNoSetting(t *testing.T) {
 	err := kml.Search(svm).Regularizers(1, 2, 3).Fit(set.X, set.Y).Err()
 	if !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "every other") {
 		t.Errorf("got %v, want a cancellation", err)
+	}
+}
+
+func TestRefitFitsTheWinnerToOtherRows(t *testing.T) {
+	X, targets := [][]float64{}, []float64{}
+	for i := range 60 {
+		X = append(X, []float64{float64(i*37%60) / 10})
+		targets = append(targets, math.Sin(2*X[i][0]))
+	}
+	search := kml.Search(kml.Ridge(kml.RBF(9))).Vary("sigma", 20, 0.7, 0.01).Regularizers(10, 0.001)
+	found := search.Fit(X[:40], targets[:40])
+	got := search.Refit(found, X, targets).Predict(X)
+	want := kml.Ridge(kml.RBF(0.7)).Lambda(0.001).Fit(X, targets).Predict(X)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if search.Regularizers(1, 2).Refit(found, X, targets).Err() == nil {
+		t.Error("the result of another search was taken")
 	}
 }

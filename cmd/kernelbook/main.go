@@ -4,11 +4,12 @@
 //	kernelbook run [-write] [FILE.ipynb…]
 //	kernelbook handouts [-no-pdf] [-keep] [-paper SIZE] [-title TEXT] [-credit TEXT] DIR [FILE.ipynb…]
 //	kernelbook grade [-o DIR] [-seed TEXT] [-time DURATION] [-memory MIB] [-jobs N] FILE.ipynb FOLDER
-//	kernelbook new [-o FILE.ipynb] [-label COLUMN] [-header yes|no] [-decimal MARK] [-index-base 0|1] DATA
+//	kernelbook new [-o FILE.ipynb] [-label COLUMN] [flags that choose columns, or say how DATA is written] DATA
 //	kernelbook predict [-o FILE] [-id COLUMN] [-fill-mean] [flags that say how DATA is written] MODEL DATA
 //	kernelbook install
 //
-// docs/notebooks.md describes each, except grade and predict, which are in docs/marking.md and docs/predicting.md.
+// docs/notebooks.md describes each, except grade, new and predict, which are in docs/marking.md,
+// docs/starting.md and docs/predicting.md.
 package main
 
 import (
@@ -23,7 +24,6 @@ import (
 	"syscall"
 
 	"github.com/kernelbook/kernelbook/internal/tooling/lab"
-	"github.com/kernelbook/kernelbook/internal/tooling/starter"
 )
 
 type action = func(ctx context.Context, args []string) error
@@ -127,23 +127,6 @@ func run(flags *flag.FlagSet) action {
 		env, paths, err := prepare(ctx, args)
 		if err == nil {
 			_, err = env.ExecuteAll(ctx, paths, *write)
-		}
-		return err
-	}
-}
-
-func newNotebook(flags *flag.FlagSet) action {
-	var r starter.Request
-	flags.StringVar(&r.Output, "o", "", "the notebook to write; by default beside the data, with its name")
-	flags.StringVar(&r.Label, "label", "", "the `column` to predict, by name or by number from 0; by default the last")
-	flags.StringVar(&r.Header, "header", "", "whether the first row names the columns: yes or no")
-	flags.StringVar(&r.Decimal, "decimal", "", "the decimal `mark`: . or ,")
-	flags.IntVar(&r.IndexBase, "index-base", 1, "the first index in a LIBSVM file")
-	return func(_ context.Context, args []string) error {
-		r.Data = args[0]
-		path, reading, err := r.Write()
-		if err == nil {
-			fmt.Printf("%s\n\nWrote %s. Open it with: kernelbook lab %s\n", reading, path, lab.Quote(path))
 		}
 		return err
 	}

@@ -30,6 +30,7 @@ type TableSource struct {
 	Missing   *[]string `json:",omitempty"` // the words for no value, unless they are the usual ones
 	FillsMean bool      `json:",omitempty"`
 	Fill      *float64  `json:",omitempty"` // the constant that replaces a missing number
+	Dates     string    `json:",omitempty"` // the order of day, month and year: "dmy", "mdy" or "ymd"
 }
 
 // SourceColumn is a column of numbers, of categories or of texts.
@@ -37,6 +38,7 @@ type SourceColumn struct {
 	Name       string
 	At         int
 	Categories []string `json:",omitempty"`
+	Unit       string   `json:",omitempty"` // "%", "date", "time" or a currency's symbol
 	Mean       float64  `json:",omitempty"`
 }
 

@@ -2,6 +2,7 @@ package selection
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -58,6 +59,16 @@ func (s Search) Fit(X sample.Sample, y any) (Grid, *Model) {
 	g, best := s.Run(X, y)
 	best.Watcher.Report = nil // the user's function has been told that the work is done
 	return g, best.Fit(X, y)
+}
+
+// Winner returns the best setting of a grid that this search gave, as a learner.
+func (s Search) Winner(g Grid) Learner {
+	sp := s.space()
+	if !slices.Equal(sp.rowNames, g.Kernels) || len(sp.settings[0]) != len(g.Regularizers) ||
+		!maps.Equal(sp.settings[g.BestKernel][g.BestRegularizer].values, g.Settings[g.BestKernel][g.BestRegularizer]) {
+		fail.Now("Refit was given the result of another search; give it the result of this one's Fit")
+	}
+	return sp.settings[g.BestKernel][g.BestRegularizer].learner
 }
 
 // complete fills in what the cache cannot hold, because JSON has neither NaN nor infinity.

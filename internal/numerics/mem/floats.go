@@ -26,3 +26,9 @@ func Floats(n int) []float64 {
 	}
 	return s
 }
+
+// Bytes is Floats for n bytes.
+func Bytes(n int) []byte {
+	words := Floats(n/8 + 1)
+	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), n)
+}

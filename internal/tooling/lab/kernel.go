@@ -138,7 +138,7 @@ func (e *Env) layOutLibrary() error {
 // commandOnly lists the folders that no cell needs.
 var commandOnly = []string{
 	"notebooks", "internal/tooling/book", "internal/tooling/lab", "internal/tooling/handouts", "internal/tooling/starter", "internal/tooling/source",
-	"internal/tooling/grade",
+	"internal/tooling/grade", "internal/tooling/dataflags",
 }
 
 // toolsModule returns the files of the module that pins some tools.

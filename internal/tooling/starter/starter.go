@@ -8,58 +8,56 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"text/template"
-	"unicode/utf8"
 
-	"github.com/kernelbook/kernelbook/datasets"
 	"github.com/kernelbook/kernelbook/internal/atomicfile"
+	"github.com/kernelbook/kernelbook/internal/tooling/dataflags"
 	"github.com/kernelbook/kernelbook/internal/tooling/notebook"
 )
 
-// Request says which notebook to write, and settles what the file leaves open.
+// Request says which notebook to write, and settles what the file leaves open. It holds the
+// flags of "kernelbook new". A zero value leaves the choice to the data.
 type Request struct {
-	Data, Output           string
-	Label, Header, Decimal string // "" to let the file decide
-	IndexBase              int
-}
-
-// plan is how to read the file. The notebook's template is filled from it.
-type plan struct {
-	Path, Model string
-	Loader      string
-	Options     []string // lines of Go
-	Rare        bool     // some classes have too few rows
-	Common      []int
-	Rows        int
-
-	options []datasets.Option
-	found   string // what the file holds, in words
-}
-
-func (p *plan) add(option datasets.Option, format string, args ...any) {
-	p.options, p.Options = append(p.options, option), append(p.Options, "datasets."+fmt.Sprintf(format, args...))
+	dataflags.Reading
+	Data, Output            string
+	Label, Task, Text, Time string
+	Ignore, Keep, OneHot    []string
+	DropMissing             bool
 }
 
 //go:embed starter.tmpl
 var source string
 
-// Write writes the notebook, unless a file is there already, and returns its path and
-// how it reads the data.
-func (r Request) Write() (path, reading string, err error) {
-	stem := strings.TrimSuffix(r.Data, ".gz")
+// Write writes the notebook, unless a file is there already, and returns its path. The report says
+// what was decided and why. It may be of use beside an error too.
+func (r Request) Write() (path, report string, err error) {
+	stem := strings.TrimSuffix(strings.TrimSuffix(r.Data, ".gz"), ".bz2")
 	r.Output = cmp.Or(r.Output, strings.TrimSuffix(stem, filepath.Ext(stem))+".ipynb")
 	p, err := r.plan()
 	if err != nil {
-		return "", "", err
+		return "", p.report(), err
 	}
+	data, err := p.notebook()
+	if err == nil {
+		err = atomicfile.Create(r.Output, data)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = fmt.Errorf("%s exists already, and is left as it is; delete it, or name another file with -o", r.Output)
+	}
+	return r.Output, p.report(), err
+}
+
+// notebook fills the template in. That parts its cells by lines of "====", which a user's text cannot
+// be, because it is always quoted.
+func (p *plan) notebook() ([]byte, error) {
 	var text strings.Builder
-	if err := template.Must(template.New("").Parse(source)).Execute(&text, p); err != nil {
-		return "", "", err
+	err := template.Must(template.New("").Parse(source)).Execute(&text, p)
+	if err != nil {
+		return nil, err
 	}
 	nb := notebook.New()
-	for cell := range strings.SplitSeq(text.String(), "\n====\n") { // a user's text is always quoted, so it holds no line end
+	for cell := range strings.SplitSeq(text.String(), "\n====\n") {
 		text, isProse := strings.CutPrefix(strings.TrimSpace(cell), "prose:")
 		if isProse {
 			nb.Cells = append(nb.Cells, notebook.Markdown(strings.TrimSpace(text)))
@@ -67,41 +65,5 @@ func (r Request) Write() (path, reading string, err error) {
 			nb.Cells = append(nb.Cells, notebook.Code(text))
 		}
 	}
-	data, err := nb.Marshal()
-	if err == nil {
-		err = atomicfile.Create(r.Output, data)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		err = fmt.Errorf("%s exists already, and is left as it is; name another file with -o", r.Output)
-	}
-	return r.Output, strings.Join(append([]string{p.found}, p.Options...), "\n    "), err
-}
-
-func (r Request) plan() (*plan, error) {
-	data, err1 := filepath.Abs(r.Data)
-	dir, err2 := filepath.Abs(filepath.Dir(r.Output))
-	path, err3 := filepath.Rel(dir, data)
-	p := &plan{Path: path, Model: strings.TrimSuffix(filepath.Base(r.Output), ".ipynb") + ".kml", Loader: "Load"}
-	if at, err := strconv.Atoi(r.Label); err == nil {
-		p.add(datasets.Label(at), "Label(%d),", at)
-	} else if r.Label != "" {
-		p.add(datasets.Label(r.Label), "Label(%q),", r.Label)
-	}
-	switch r.Header {
-	case "":
-	case "yes", "no":
-		p.add(datasets.Header(r.Header == "yes"), "Header(%t),", r.Header == "yes")
-	default:
-		return nil, fmt.Errorf("-header takes yes or no, not %q", r.Header)
-	}
-	if mark, _ := utf8.DecodeRuneInString(r.Decimal); r.Decimal != "" {
-		p.add(datasets.Decimal(mark), "Decimal(%q),", mark)
-	}
-	if r.IndexBase != 1 {
-		p.add(datasets.IndexBase(r.IndexBase), "IndexBase(%d),", r.IndexBase)
-	}
-	if err := cmp.Or(err1, err2, err3); err != nil {
-		return nil, err
-	}
-	return p, p.probe(r.Data)
+	return nb.Marshal()
 }

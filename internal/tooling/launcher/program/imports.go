@@ -18,6 +18,8 @@ const Module = "github.com/kernelbook/kernelbook/"
 var usualPackages = map[string]string{
 	"course":   Module + "course",
 	"datasets": Module + "datasets",
+	"fasta":    Module + "datasets/fasta",
+	"npy":      Module + "datasets/npy",
 	"display":  Module + "display",
 	"kml":      Module + "kml",
 	"matrix":   Module + "matrix",
@@ -57,6 +59,33 @@ func (f *File) WithUsualImports() string {
 	}
 	at := f.offset(f.syntax.Name.End())
 	return f.text[:at] + imports.String() + f.text[at:]
+}
+
+// formatOfExtension gives the package below datasets that reads each kind of file.
+var formatOfExtension = map[string]string{
+	".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet", ".pq": "parquet", ".npy": "npy", ".npz": "npy",
+	".fasta": "fasta", ".fa": "fasta", ".fna": "fasta", ".faa": "fasta",
+}
+
+// formatPackages returns the packages that read the files which a program of datasets' names in its strings.
+// Each takes time to link, so no other cell gets them.
+func (f *File) formatPackages() []string {
+	if !slices.Contains(f.Imports(), Module+"datasets") {
+		return nil
+	}
+	wanted := map[string]bool{}
+	ast.Inspect(f.syntax, func(n ast.Node) bool {
+		literal, isLiteral := n.(*ast.BasicLit)
+		if isLiteral && literal.Kind == token.STRING {
+			name := strings.ToLower(strings.Trim(literal.Value, "\"`"))
+			name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".bz2")
+			if format := formatOfExtension[path.Ext(name)]; format != "" {
+				wanted[Module+"datasets/"+format] = true
+			}
+		}
+		return true
+	})
+	return slices.Sorted(maps.Keys(wanted))
 }
 
 // unknownQualifiers returns each x in an x.Name that the file does not declare, with the Names.

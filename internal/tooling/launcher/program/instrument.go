@@ -53,6 +53,7 @@ type prelude struct {
 	Options
 	Variables            []watched
 	ProgressBar, Fences  bool
+	Formats              []string // the packages that read the files which the program names
 	FenceFormat, MarkKey string
 }
 
@@ -77,6 +78,7 @@ func (f *File) Instrument(options Options) (Instrumented, error) {
 	p.ProgressBar = slices.ContainsFunc(f.Imports(), func(path string) bool {
 		return strings.HasPrefix(path, Module)
 	})
+	p.Formats = f.formatPackages()
 
 	var edits []edit
 	for _, d := range u.orphanedImports(aside) {

@@ -126,6 +126,9 @@ func (n *Notebook) addDiagnostic(r *Report, file *program.File, d diagnostic) {
 	r.point("at", n.locate(file, d.line), n.running)
 }
 
+// wrongCase matches the error for a name such as kml.rbf, when the package has it with a capital.
+var wrongCase = regexp.MustCompile(`^undefined: \w+\.[a-z]\w* \(but have `)
+
 // advise returns what to do about an error that is peculiar to notebooks, or "".
 func (n *Notebook) advise(file *program.File, d diagnostic) string {
 	undefined, isUndefined := strings.CutPrefix(d.message, "undefined: ")
@@ -145,7 +148,7 @@ func (n *Notebook) advise(file *program.File, d diagnostic) string {
 	switch {
 	case habitAdvice(at) != "":
 		return habitAdvice(at)
-	case strings.Contains(d.message, " not exported by package "):
+	case strings.Contains(d.message, " not exported by package "), wrongCase.MatchString(d.message):
 		return "A package's names start with a capital letter. Press Tab after the dot to list them."
 	case isUndefined && n.locals[undefined] != nil && n.locals[undefined] != n.running:
 		return undefined + " was declared below the %% of " + n.locals[undefined].name(n.running) +
