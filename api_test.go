@@ -24,7 +24,7 @@ const module = "github.com/kernelbook/kernelbook/"
 var (
 	update = flag.Bool("update", false, "add new names to docs/api.txt")
 	public = []string{
-		"course", "datasets", "datasets/fasta", "datasets/npy", "datasets/parquet", "datasets/xlsx",
+		"course", "datasets", "datasets/charset", "datasets/fasta", "datasets/npy", "datasets/parquet", "datasets/xlsx",
 		"display", "display/progressbar", "kml", "matrix", "proof", "vec",
 	}
 	files = token.NewFileSet()
@@ -123,7 +123,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	for pattern, banned := range map[string]string{
 		"kml":                   "gonb|gonum.org/v1/plot|echarts|internal/tooling",
-		"datasets":              "gonb|excelize|parquet|npyio|biogo",
+		"datasets":              "gonb|excelize|parquet|npyio|biogo|ianaindex",
 		"internal/numerics/...": "internal/(methods|tooling)",
 	} {
 		for _, path := range dependencies(pattern) {

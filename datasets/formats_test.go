@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/datasets"
+	_ "github.com/kernelbook/kernelbook/datasets/charset"
 	"github.com/kernelbook/kernelbook/datasets/fasta"
 	"github.com/kernelbook/kernelbook/datasets/npy"
 	_ "github.com/kernelbook/kernelbook/datasets/parquet"

@@ -120,8 +120,8 @@ func Quotes(special bool) Option { return Option{func(s *settings) { s.quotes = 
 // It is never guessed. A date that starts with a year of four digits, or names its month, needs no option.
 func Dates(order string) Option { return Option{func(s *settings) { s.dates = order }} }
 
-// Encoding names the text's encoding, such as "windows-1250" or "shift_jis". By
-// default UTF-8 and UTF-16 are detected, and anything else is Windows-1252.
+// Encoding names the text's encoding, such as "windows-1250" or "koi8-r"; package charset adds more.
+// By default UTF-8 and UTF-16 are detected, and anything else is Windows-1252.
 func Encoding(name string) Option {
 	return Option{func(s *settings) {
 		s.encoding = nil

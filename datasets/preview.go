@@ -88,19 +88,27 @@ func (r *request) bestPreview(text string, line int) preview {
 // mendsTabs reports whether p, which was split at runs of spaces and tabs, reads a table of numbers that
 // tabs alone do not. Under tabs, its rows have different widths, or a cell holds a whole row of numbers.
 func (p preview) mendsTabs(tabs preview) bool {
-	if len(tabs.records) == 0 || tabs.starts[0].separator != '\t' || len(p.records) == 0 {
+	if len(tabs.records) == 0 || tabs.starts[0].separator != '\t' {
 		return false
 	}
+	// Titles and a header, which may have spaces of their own, have no say.
+	isRow := func(r record) bool { return strings.Contains(r.text, "\t") && !r.startsWithHash() }
+	spacesWidth, tabsWidth := p.usedWidth(), tabs.usedWidth()
+	spacesFail := slices.ContainsFunc(p.records, func(r record) bool {
+		return isRow(r) && r.hasNumber() && !r.fits(spacesWidth)
+	})
+	tabsFail := slices.ContainsFunc(tabs.records, func(r record) bool {
+		return isRow(r) && r.hasNumber() && !r.fits(tabsWidth)
+	})
 	last := tabs.records[len(tabs.records)-1]
-	if !last.hasNumber() && !p.records[len(p.records)-1].hasNumber() {
-		return false
-	}
-	holdsRow := func(c cell) bool {
-		fields := strings.Fields(c.text)
-		return len(fields) > 1 && !isNumber(c.text) && !slices.ContainsFunc(fields, func(f string) bool { return !isNumber(f) })
-	}
-	allFit := p.countFitting() == len(p.records)
-	return allFit && (tabs.countFitting() < len(tabs.records) || p.width > tabs.width && slices.ContainsFunc(last.cells, holdsRow))
+	return !spacesFail && (tabsFail || slices.ContainsFunc(last.cells, holdsNumbers))
+}
+
+// holdsNumbers reports whether a cell is several numbers with spaces between them.
+func holdsNumbers(c cell) bool {
+	fields := strings.Fields(c.text)
+	isWord := func(field string) bool { return !isNumber(field) }
+	return len(fields) > 1 && !c.quoted && isWord(c.text) && !slices.ContainsFunc(fields, isWord)
 }
 
 // cutSeparatorHint takes off a first line such as sep=; which tells Excel the separator.

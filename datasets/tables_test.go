@@ -58,6 +58,7 @@ func TestTablesThatReadInOneWay(t *testing.T) {
 		{text: "len wid kind / 1 5.1 3.5 a / 2 4.9 3 b", want: X{{5.1, 3.5}, {4.9, 3}}, note: "only names the rows"},
 		{text: "1.5→2→1 / 3→→4→1 / 5→6→→2 / 7→8→2", want: X{{1.5, 2}, {3, 4}, {5, 6}, {7, 8}}, note: "run of tabs"},
 		{text: `18.0   8  307.0→"a b" / 15.0   6  350.0→"a b"`, want: X{{18, 8, 307}, {15, 6, 350}}, note: "run of tabs"},
+		{text: "# made by / x→z→y / 1→2→a / 3→4→b", want: X{{1, 2}, {3, 4}}, note: "above line 2"},
 		{text: "x→z→y / 1→→a / 3→4→b", options: []Option{FillMissing(9)}, want: X{{1, 9}, {3, 4}}, note: "Filled in 1 missing"},
 		{text: "x,y / 7%,a / 0,b / -12.5 %,a", want: X{{0.07}, {0}, {-0.125}}, note: "7% is 0.07"},
 		{text: `x,y / $12.50,a / "-$1,200.50",b / ($3.00),a / 4,b`, want: X{{12.5}, {-1200.5}, {-3}, {4}}, note: "amounts in $"},

@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
+	"github.com/kernelbook/kernelbook/internal/formats"
 	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 )
 
@@ -107,15 +107,16 @@ func needsNoChange(data []byte) bool {
 	return !slices.Contains(isOdd, true) && !bytes.HasSuffix(data, []byte("\x1a"))
 }
 
-// encodingNamed finds an encoding by a name in IANA's registry. Only the option Encoding calls it,
-// so the tables for Chinese, Japanese and Korean are linked into no other cell.
+// encodingNamed finds an encoding through package charset, if that has been imported.
 func encodingNamed(name string) (encoding.Encoding, error) {
-	found, _ := ianaindex.IANA.Encoding(name)
-	if found != nil {
-		return found, nil
+	if formats.Encoding != nil {
+		found, _ := formats.Encoding(name)
+		if found != nil {
+			return found, nil
+		}
 	}
 
-	// A name may also be spelt loosely, such as "cp1250" or "utf8".
+	// Otherwise go by what the small encodings call themselves, spelt loosely, as in "cp1250" or "utf8".
 	spellings := strings.NewReplacer("-", "", " ", "", "_", "", "cp", "windows", "latin1", "iso88591")
 	loosely := func(name string) string {
 		name, _, _ = strings.Cut(name, " (") // as in "UTF-16LE (Ignore BOM)"
@@ -129,7 +130,8 @@ func encodingNamed(name string) (encoding.Encoding, error) {
 		}
 	}
 	return nil, fmt.Errorf(`the Encoding %q is not known; `+
-		`give one such as "utf-8", "windows-1250" or "shift_jis", or save the file as UTF-8`, name)
+		`give one such as "utf-8" or "windows-1250", or save the file as UTF-8. `+
+		`For one such as "shift_jis", a program must import the package "datasets/charset"`, name)
 }
 
 // cutFirstLines returns text without its first n lines, and how many it took off.

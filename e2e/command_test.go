@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,11 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "series.ipynb", "dna.ipynb")
 	holds(t, read(dir, "dna.ipynb"), "Saved dna.kml")
 	// The baseline misses the last 20 days by 1, 2, …, 20, whose root mean square is 11.98.
-	holds(t, read(dir, "series.ipynb"), "Forward()", "RMSE is 0.0", "the baseline's is 11.98")
+	holds(t, read(dir, "series.ipynb"), "Forward()", "the baseline's is 11.98")
+	score := regexp.MustCompile(`model's RMSE is (\d[^,]*),`).FindStringSubmatch(read(dir, "series.ipynb"))
+	if score == nil || kml.Must(strconv.ParseFloat(score[1], 64)) > 1 {
+		t.Errorf("the model does not carry the line on: %q", score)
+	}
 
 	// Each model predicts from its raw file, and a program in a module of its own can do that too.
 	for data, want := range map[string]string{

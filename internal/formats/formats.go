@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 )
 
@@ -23,6 +25,9 @@ var Readers = map[string]Reader{}
 
 // Writers is the same for Set.Save.
 var Writers = map[string]func(Set) ([]byte, error){}
+
+// Encoding finds a text encoding by its name. It is nil unless datasets/charset has been imported.
+var Encoding func(name string) (encoding.Encoding, error)
 
 // Reader opens a file's table.
 type Reader func(file *io.SectionReader, options Options) (*Table, error)

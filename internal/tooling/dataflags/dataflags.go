@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kernelbook/kernelbook/datasets"
-	_ "github.com/kernelbook/kernelbook/datasets/fasta"   // the command reads every format
+	_ "github.com/kernelbook/kernelbook/datasets/charset" // the command reads every format
+	_ "github.com/kernelbook/kernelbook/datasets/fasta"   // likewise
 	_ "github.com/kernelbook/kernelbook/datasets/npy"     // likewise
 	_ "github.com/kernelbook/kernelbook/datasets/parquet" // likewise
 	_ "github.com/kernelbook/kernelbook/datasets/xlsx"    // likewise

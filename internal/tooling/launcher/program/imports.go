@@ -74,6 +74,10 @@ func (f *File) formatPackages() []string {
 		return nil
 	}
 	wanted := map[string]bool{}
+	used := f.selections(func(x *ast.Ident) bool { return x.Name == "datasets" })["datasets"]
+	if slices.Contains(used, "Encoding") {
+		wanted[Module+"datasets/charset"] = true
+	}
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		literal, isLiteral := n.(*ast.BasicLit)
 		if isLiteral && literal.Kind == token.STRING {

@@ -156,3 +156,17 @@ func TestTheNotesGiveTheLineOfAnExit(t *testing.T) {
 		t.Errorf("the notes are %+v, want an exit on line 4", notes)
 	}
 }
+
+func TestOnlyACellThatNamesAFormatLinksIt(t *testing.T) {
+	for call, want := range map[string]string{
+		`datasets.Load("a.csv")`:                              "",
+		`datasets.Load("A.XLSX"); datasets.Load("b.fa.gz")`:   "fasta xlsx",
+		`datasets.Load("a.csv", datasets.Encoding("euc-kr"))`: "charset",
+	} {
+		f := parse(t, "package main\nimport \""+Module+"datasets\"\nfunc main() { "+call+" }\n")
+		got := strings.ReplaceAll(strings.Join(f.formatPackages(), " "), Module+"datasets/", "")
+		if got != want {
+			t.Errorf("%s links %q, want %q", call, got, want)
+		}
+	}
+}
