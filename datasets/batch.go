@@ -195,7 +195,6 @@ func (t *table) addRow(b *batch, r record) error {
 		b.ids = append(b.ids, strings.Clone(r.cells[t.idAt].literal())) // a substring would keep its row in memory
 	}
 	b.lines = append(b.lines, r.line)
-	b.lastRow = r.text
 	return nil
 }
 
@@ -249,6 +248,10 @@ func (t *table) number(b *batch, r record, c *column) (float64, error) {
 	}
 	if t.decimal == 0 && b.decimal.showsPoint() {
 		b.decimal.observe(value.text, r.line)
+	}
+	days, isCompact := t.notation().compactDate(value.text)
+	if isCompact && c.unit == date {
+		return days, nil
 	}
 	v, u, ok := t.notation().parse(value.text)
 	if !ok {

@@ -46,7 +46,7 @@ func (r *request) isMissing(c cell, numeric bool) bool {
 	case text == "":
 		return true
 	case r.missing != nil:
-		return slices.Contains(r.missing, text)
+		return slices.ContainsFunc(r.missing, func(word string) bool { return word == text || isSameNumber(word, text) })
 	case len(text) > longestMissingWord:
 		return false
 	case numeric:
@@ -62,4 +62,14 @@ func (r *request) isMissing(c cell, numeric bool) bool {
 // containsFold reports whether text is one of the words, ignoring case.
 func containsFold(words []string, text string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, text) })
+}
+
+// isSameNumber reports whether two texts spell one number, as -999 and -999.0 do.
+func isSameNumber(a, b string) bool {
+	first, ok := parsePlain(a)
+	if !ok {
+		return false
+	}
+	second, ok := parsePlain(b)
+	return ok && first == second
 }

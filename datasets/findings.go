@@ -3,8 +3,6 @@ package datasets
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"regexp"
 	"strings"
 )
 
@@ -24,8 +22,7 @@ type findings struct {
 	filled, noCategory sighting // of missing values; the text is the column's name
 	grouped, truths    sighting // numbers with grouped thousands; TRUE and FALSE
 	decimal            decimalEvidence
-	otherMark          error  // for the first cell that is a number only under the other decimal mark
-	lastRow            string // the text of the last that was kept
+	otherMark          error // for the first cell that is a number only under the other decimal mark
 }
 
 // merge adds the findings of a later part of the file.
@@ -42,12 +39,11 @@ func (f *findings) merge(later findings) {
 	f.truths.merge(later.truths)
 	f.decimal.merge(later.decimal)
 	f.otherMark = cmp.Or(f.otherMark, later.otherMark)
-	f.lastRow = cmp.Or(later.lastRow, f.lastRow)
 }
 
 // observeSpelling takes note of a number that was not written plainly.
 func (f *findings) observeSpelling(text string, line int, decimal rune) {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !strings.ContainsAny(text, "0123456789-") {
 		f.truths.add(line, text)
 		return
 	}
@@ -76,9 +72,12 @@ func (t *table) noteFindings() {
 	noteRows(f.dropped, "Dropped %s with missing values", "row")
 	noteRows(f.filled, "Filled in %s", "missing value")
 	if f.noCategory.count > 0 {
-		c.notef("Encoded as all zeros %s with a missing category, from the column %q of %s on; "+
-			"if a word such as NA is a real category, use Missing().",
-			plural(f.noCategory.count, "cell"), f.noCategory.text, t.place(f.noCategory.line))
+		advice := ""
+		if t.converted == nil || t.converted.IsSheet {
+			advice = "; if a word such as NA is a real category, use Missing()"
+		}
+		c.notef("Encoded as all zeros %s with a missing category, from the column %q of %s on%s.",
+			plural(f.noCategory.count, "cell"), f.noCategory.text, t.place(f.noCategory.line), advice)
 	}
 	if t.decimal == 0 && f.decimal.comma.count > 0 {
 		c.notef("Read the numbers with a decimal comma, as in %s.", f.decimal.comma)
@@ -119,58 +118,6 @@ func (t *table) requireOneReading(spanning sighting) error {
 	if fault == nil {
 		return fmt.Errorf("the quote on line %d could be part of a text, or could join several lines into one row; "+
 			"say which with Quotes(false) or Quotes(true)", spanning.line)
-	}
-	return nil
-}
-
-var totalWord = regexp.MustCompile(`(?i)\b(totals?|sums?)\b`)
-
-// adviceOnTotals returns more advice for a faulty row, if it may be a spreadsheet's row of totals.
-func adviceOnTotals(r record) string {
-	if totalWord.MatchString(r.text) {
-		return ". If it is a last row of totals, use SkipLast(1)"
-	}
-	return ""
-}
-
-// checkTotals looks for a last row that sums those above it. It is an error if the row also says so.
-// It takes the mean and the number of each feature's values, of which none may have been filled in yet.
-func (t *table) checkTotals(means []float64, counts []int) error {
-	c := &t.content
-	last := len(c.lines) - 1
-	if last < 2 || t.skipLast != nil || t.textPoints {
-		return nil
-	}
-	sums, others := 0, 0
-	compare := func(above, lastValue float64) {
-		const slack = 1e-3 // a spreadsheet sums the digits that it does not show, too
-		if lastValue != 0 && math.Abs(above-lastValue) <= slack*math.Abs(lastValue) {
-			sums++
-		} else if !math.IsNaN(lastValue) {
-			others++
-		}
-	}
-	j := 0
-	for _, col := range c.columns {
-		if col.categories == nil {
-			compare(means[j]*float64(counts[j])-c.dense[last][j], c.dense[last][j])
-		}
-		j += col.featureCount()
-	}
-	if t.regression {
-		sum := 0.0
-		for _, v := range c.targets[:last] {
-			sum += v
-		}
-		compare(sum, c.targets[last])
-	}
-
-	place := t.place(c.lines[last])
-	if sums > 0 && totalWord.MatchString(t.found.lastRow) {
-		return fmt.Errorf("%s sums the rows above it; leave it out with SkipLast(1), or keep it with SkipLast(0)", place)
-	}
-	if sums > 1 && sums > others {
-		c.notef("The last row, %s, equals the sum of those above it; if it is their total, use SkipLast(1).", place)
 	}
 	return nil
 }

@@ -106,6 +106,7 @@ func TestAWorkbookAsAPersonKeepsIt(t *testing.T) {
 		same(t, name, []any{set.X, set.Classes, err}, []any{want, []string{"007", "7a"}, nil})
 		says(t, name, set.Notes, "above row 3", "from row 5")
 	}
+	same(t, "merged cells", kml.Must(datasets.Load(stored("merged.xlsx"))).X, [][]float64{{10, 1}, {10, 2}, {20, 1}})
 	_, err := datasets.Load(stored("kept.xlsx"))
 	says(t, "two sheets", err, `"Read me" "Sales"`, "Sheet")
 	_, err = datasets.Load(stored("kept.xlsx"), datasets.Sheet("Costs"))
@@ -124,6 +125,7 @@ func TestParquetsTypes(t *testing.T) {
 	says(t, "a struct's field", set.Features, "size.width")
 	_, err = datasets.Load(stored("types.parquet"), datasets.FillMean())
 	says(t, "a list", err, "row 1", "(a list)", `Ignore("tags")`)
+	says(t, "durations", kml.Must(datasets.Load(stored("waits.parquet"))).Notes, `"wait"`, "timedelta64")
 	same(t, "Spark", kml.Must(datasets.Load(stored("spark.parquet"))).X, [][]float64{{leapDay + 0.75}})
 }
 

@@ -37,20 +37,20 @@ const (
 	UnorderedDates ColumnKind = "dates that need the option Dates"
 	TextColumn     ColumnKind = "text"
 	CategoryColumn ColumnKind = "categories" // as the file's format declares
-	RowNameColumn  ColumnKind = "row names"  // which the readers leave out
 	EmptyColumn    ColumnKind = "nothing"
 )
 
 // ColumnProfile describes one column.
 type ColumnProfile struct {
-	_        [0]func()
-	Name     string
-	Kind     ColumnKind
-	Unit     string // of numbers: "%", a currency's symbol, or "time" for hours since midnight
-	Missing  int
-	Distinct int  // counted up to 10,000
-	Rarest   int  // the number of rows that have the least common of those values
-	Unique   bool // no value was seen twice
+	_         [0]func()
+	Name      string
+	Kind      ColumnKind
+	Unit      string // of numbers: "%", a currency's symbol, or "time" for hours since midnight
+	Missing   int
+	Distinct  int  // counted up to 10,000
+	Rarest    int  // the number of rows that have the least common of those values
+	Unique    bool // no value was seen twice
+	NamesRows bool // the readers leave it out, unless the option Columns names it
 
 	Words   int    // the values that are not numbers or dates
 	Example string // the first of those
@@ -145,9 +145,7 @@ func (r *request) inspectTable(text string, line int) (Profile, error) {
 		if t.declaresCategories(j) {
 			c.Kind = CategoryColumn
 		}
-		if slices.Contains(rowNames, j) && c.Kind != EmptyColumn {
-			c.Kind = RowNameColumn
-		}
+		c.NamesRows = slices.Contains(rowNames, j)
 		p.Columns = append(p.Columns, c)
 	}
 	return p, nil
@@ -178,6 +176,9 @@ func newColumnTally(name string, n notation) *columnTally {
 func (t *columnTally) add(c cell) {
 	t.count(c.name(), 1)
 	v, u, ok := t.parse(c.text)
+	if days, isCompact := t.compactDate(c.text); isCompact {
+		v, u = days, date
+	}
 	kind := NumberColumn
 	if !ok {
 		v, u, ok = quantityOf(c.text)
@@ -283,7 +284,7 @@ func (c ColumnProfile) values() string {
 		parts = append(parts, spell(c.Min)+" to "+spell(c.Max))
 	}
 	if c.Example != "" {
-		parts = append(parts, strconv.Quote(shorten(c.Example, maxQuoted)))
+		parts = append(parts, "such as "+strconv.Quote(shorten(c.Example, maxQuoted)))
 	}
-	return strings.Join(parts, ", and ")
+	return strings.Join(parts, "; text ")
 }

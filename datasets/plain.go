@@ -84,7 +84,6 @@ func (p *plainReader) addRow(text string, line int) int {
 	}
 	b.values = values
 	b.lines = append(b.lines, line)
-	b.lastRow = text[:at]
 	return at
 }
 

@@ -129,6 +129,9 @@ func (t *table) settleNotation() error {
 			if t.isMissing(value, true) || ok && v == 0 && u == noUnit {
 				return false
 			}
+			if _, isCompact := t.notation().compactDate(value.text); isCompact {
+				u = date
+			}
 			if ok {
 				mismatch = cmp.Or(mismatch, t.takeUnit(r, c, u))
 			}
@@ -147,6 +150,10 @@ func (t *table) takeUnit(r record, c *column, u unit) error {
 	c.unit = u
 	bareMoney := trained.isMoney() && u == noUnit || trained == noUnit && u.isMoney()
 	if t.like.fileSchema() == nil || c == &t.target || u == trained || bareMoney {
+		return nil
+	}
+	if trained == percent && u == noUnit && t.converted != nil && !t.converted.IsSheet { // the format has no percent sign
+		t.content.notef("Took the numbers in %q for fractions, such as 0.07 for the training set's 7%%.", c.name)
 		return nil
 	}
 	return fmt.Errorf("%s: the file has %s, such as %q, but the training set had %s; write them in the same way",

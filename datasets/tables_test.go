@@ -82,6 +82,10 @@ func TestTablesThatReadInOneWay(t *testing.T) {
 		{text: "c,x,y / NA,1,a / EU,2,b", options: []Option{OneHot(0), FillMean()}, want: X{{0, 1}, {1, 2}}, note: "missing category"},
 		{text: "c,x,y / NA,1,a / EU,2,b", options: []Option{OneHot(0), Missing()}, want: X{{0, 1, 1}, {1, 0, 2}}},
 		{text: "x,y / -999,a / 2,b / 4,b", options: []Option{Missing("-999"), FillMean()}, want: X{{3}, {2}, {4}}, note: "Filled"},
+		{text: "x,y / -999.0,a / 2,b", options: []Option{Missing("-999"), FillMean()}, want: X{{2}, {2}}, note: "Filled"},
+		{text: "x,z,y / 19700102,7,a / 19700201,19700102,b", options: []Option{Dates("ymd")}, want: X{{1, 7}, {31, 19700102}}, note: "days"},
+		{text: "x,y / $5,a /  $-   ,b", want: X{{5}, {0}}, note: "amounts"},
+		{text: "x,y / 1,average / 3,good / 2,average", want: X{{1}, {3}, {2}}},
 		{text: "x;y / 1,234;a", options: []Option{Decimal(',')}, want: X{{1.234}}},
 		{text: "x;y / 1,234;a", options: []Option{Decimal('.')}, want: X{{1234}}, note: "grouped"},
 		{text: "1,2 / 3,4 / x,y / 5,a", options: []Option{SkipLines(2)}, want: X{{5}}},
@@ -111,6 +115,8 @@ func TestTablesThatDoNot(t *testing.T) {
 		"y,x,z / a,1,20 / b,5,23 / Total,6,43":                               {`"a"`},
 		"x,z,y / 1,20,a / 5,23,b / 6,43,Total":                               {"line 4", "SkipLast(1)"},
 		"x,z,y / 1,20,a / 5,23,b / Total,43,":                                {"line 4", "SkipLast(1)"},
+		"x,y / 1,a / 5,b / 6,Total / 3,Mean":                                 {"line 4", "SkipLast(2)"},
+		"x,y / 1,a / 5,b / 3,Average / ,":                                    {"line 4", "SkipLast(1)"},
 		"x,y / 01/02/2024,a / 13/02/2024,b":                                  {"line 2", `Dates("dmy")`},
 		"x,y / 2024-02-01,a / 2024-02-30,b / 2024-03-01,a":                   {"line 3", "2024-02-30"},
 		"x,y / 7%,a / 0.5,b":                                                 {"line 3", "percentages"},
@@ -229,7 +235,7 @@ func TestInspect(t *testing.T) {
 		got = append(got, fmt.Sprint(c.Kind, "|", c.Unit, "|", c.Missing, c.Distinct, c.Words, c.Sorted))
 	}
 	equal(t, "columns", got, []string{
-		"row names||0 3 3 false", "dates||0 3 0 true", "dates that need the option Dates||0 3 0 true",
+		"text||0 3 3 false", "dates||0 3 0 true", "dates that need the option Dates||0 3 0 true",
 		"numbers|$|1 2 0 true", "numbers||0 2 1 false", "text||0 2 3 false", "nothing||3 0 0 false",
 	})
 	requireWords(t, "summary", p, "3 rows × 7 columns", "2024-01-01 to 2024-01-09", "2.5 to 5", `"PC 9"`)

@@ -47,7 +47,7 @@ func (u unit) meaning() string {
 	case clock:
 		return "hours since midnight"
 	}
-	return "numbers of " + string(u)
+	return "plain numbers"
 }
 
 // notation is how a file writes its numbers and dates.
@@ -60,7 +60,7 @@ type notation struct {
 func (n notation) parse(text string) (v float64, u unit, ok bool) {
 	v, ok = parseNumber(text, n.decimal)
 	const longestDate = 48
-	if ok || len(text) > longestDate || !strings.ContainsAny(text, "0123456789") {
+	if ok || len(text) > longestDate || !strings.ContainsAny(text, "0123456789-") {
 		return v, noUnit, ok
 	}
 	number, u := cutUnit(text)
@@ -73,6 +73,15 @@ func (n notation) parse(text string) (v float64, u unit, ok bool) {
 		v, ok = parsePlain(strconv.FormatFloat(v, 'f', -1, 64) + "e-2")
 	}
 	return v, u, ok
+}
+
+// compactDate reads a date such as 20240229, which is one only if the order "ymd" was given.
+func (n notation) compactDate(text string) (days float64, ok bool) {
+	if n.dates != "ymd" || len(text) != 8 || text < "18" || text >= "22" {
+		return 0, false
+	}
+	days, _, ok = parseTime(text[:4]+"-"+text[4:6]+"-"+text[6:], "")
+	return days, ok
 }
 
 // quantityOf is parse, for when the file's notation is not known yet.
@@ -104,6 +113,9 @@ func cutUnit(text string) (number string, u unit) {
 	before, symbol, after := number[:at[0]], number[at[2]:at[3]], number[at[1]:]
 	if strings.Trim(before, "+-−") != "" && after != "" {
 		return text, noUnit
+	}
+	if before == "" && after == "-" { // an accountant's zero
+		after = "0"
 	}
 	return before + after, unit(strings.Clone(symbol))
 }

@@ -39,15 +39,21 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 	for i := range 80 { // the latest first, on a straight line
 		series += fmt.Sprintf("%s,%d.5\n", time.Date(2020, 6, 1-i, 0, 0, 0, 0, time.UTC).Format("02/01/2006"), 80-i)
 	}
-	dir := folder(t, map[string]string{odd: untidy, "series.csv": series, "dna.csv": read("../datasets/data/promoters.csv")})
+	var messages string
+	for i := range 40 {
+		messages += fmt.Sprintf([]string{"ham\tsee you at %d then\n", "spam\twin %d prizes right now\n"}[i%2], i)
+	}
+	dir := folder(t, map[string]string{odd: untidy, "series.csv": series, "sms.csv": messages, "dna.csv": read("../datasets/data/promoters.csv")})
 	holds(t, run(t, dir, "new", odd), "kernelbook lab '`a\" $(b).ipynb'", `"kind"`, "2 classes")
 	out, _ := try(dir, "new", "series.csv")
 	holds(t, out, "-dates dmy")
 	holds(t, run(t, dir, "new", "-dates", "dmy", "series.csv"), "time series")
+	run(t, dir, "new", "sms.csv")
 	run(t, dir, "new", "dna.csv")
 	edited := strings.Replace(read(dir, "dna.ipynb"), "learner = kml.SVM(", "learner = kml.KLR(", 1)
 	must(t, os.WriteFile(filepath.Join(dir, "dna.ipynb"), []byte(edited), 0o600))
-	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "series.ipynb", "dna.ipynb")
+	run(t, dir, "run", "-write", "`a\" $(b).ipynb", "series.ipynb", "sms.ipynb", "dna.ipynb")
+	holds(t, read(dir, "sms.ipynb"), "accuracy is 1.000, and the baseline's is 0.500")
 	holds(t, read(dir, "dna.ipynb"), "Saved dna.kml")
 	// The baseline misses the last 20 days by 1, 2, …, 20, whose root mean square is 11.98.
 	holds(t, read(dir, "series.ipynb"), "Forward()", "the baseline's is 11.98")

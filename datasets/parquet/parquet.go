@@ -8,7 +8,9 @@
 package parquet
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -56,6 +58,7 @@ func tableOf(file *parquet.File, options formats.Options) *formats.Table {
 		table.Names = append(table.Names, name)
 		r.spellers = append(r.spellers, spellerOf(column, elements[j], options))
 	}
+	table.Notes = pandasNotes(file)
 	r.cells = make([]string, len(table.Names))
 	table.Cells = float64(file.NumRows()) * float64(len(table.Names))
 	table.Next = func() (row []string, err error) {
@@ -63,6 +66,24 @@ func tableOf(file *parquet.File, options formats.Options) *formats.Table {
 		return r.cells, err
 	}
 	return table
+}
+
+// pandasNotes names the columns that pandas stores as whole numbers, whose unit Parquet does not know.
+func pandasNotes(file *parquet.File) (notes []string) {
+	var frame struct {
+		Columns []struct {
+			Name string `json:"field_name"`
+			Type string `json:"numpy_type"`
+		}
+	}
+	description, _ := file.Lookup("pandas")
+	_ = json.Unmarshal([]byte(description), &frame) // other programs write none
+	for _, c := range frame.Columns {
+		if strings.HasPrefix(c.Type, "timedelta") || strings.HasPrefix(c.Type, "period") {
+			notes = append(notes, fmt.Sprintf("Read the column %q as whole numbers, in the unit of its pandas type %q.", c.Name, c.Type))
+		}
+	}
+	return notes
 }
 
 // leaves returns the columns that hold values, in the file's order.

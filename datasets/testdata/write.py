@@ -23,6 +23,8 @@ WHEN = dt.datetime(2024, 2, 29, 18, 0, 0)
 def workbooks() -> None:
     """Write a plain workbook, and one as a person keeps it."""
     WINES.to_excel("wines.xlsx")
+    levels = pd.MultiIndex.from_tuples([(10, 1), (10, 2), (20, 1)], names=["a", "b"])
+    pd.DataFrame({"y": KINDS[:3]}, levels).to_excel("merged.xlsx")
     for name, from_1904 in [("kept.xlsx", False), ("kept1904.xlsx", True)]:
         book = openpyxl.Workbook()
         if from_1904:
@@ -67,6 +69,8 @@ def parquet() -> None:
         "land": pa.array(["NA", "two\nlines"]).dictionary_encode(),
     }
     pq.write_table(pa.table(columns), "types.parquet")
+    waits = pd.DataFrame({"wait": pd.to_timedelta([90], "s"), "y": [1]})
+    waits.to_parquet("waits.parquet")
     spark = pa.table({"when": [WHEN], "y": [1]})
     pq.write_table(spark, "spark.parquet", use_deprecated_int96_timestamps=True)
 

@@ -84,6 +84,13 @@ func readSheet(book *excelize.File, options formats.Options) (*formats.Table, er
 			}
 		}
 	}
+	repeated, err := repeatMerged(book, name, rows)
+	if err != nil {
+		return nil, formats.Damaged("xlsx", err)
+	}
+	if repeated > 0 {
+		table.Notes = append(table.Notes, fmt.Sprintf("Gave the value of merged cells to each of their rows, in %d places.", repeated))
+	}
 	padded := make([]string, width)
 	table.Next = formats.RowsOf(len(rows), func(i int) ([]string, error) {
 		clear(padded)
@@ -91,6 +98,33 @@ func readSheet(book *excelize.File, options formats.Options) (*formats.Table, er
 		return padded, nil
 	})
 	return table, nil
+}
+
+// repeatMerged copies the value of cells that are merged down a column into all their rows, and counts such cells.
+// Those that are merged along a row are usually titles, and stay as they are.
+func repeatMerged(book *excelize.File, sheet string, rows [][]string) (count int, err error) {
+	merged, err := book.GetMergeCells(sheet, true)
+	if err != nil {
+		return 0, err
+	}
+	for _, m := range merged {
+		column, top, startErr := excelize.CellNameToCoordinates(m.GetStartAxis())
+		lastColumn, bottom, endErr := excelize.CellNameToCoordinates(m.GetEndAxis())
+		if startErr != nil || endErr != nil {
+			return 0, errors.Join(startErr, endErr)
+		}
+		if column != lastColumn || top >= min(bottom, len(rows)) || column > len(rows[top-1]) {
+			continue
+		}
+		for i := top; i < min(bottom, len(rows)); i++ {
+			for len(rows[i]) < column {
+				rows[i] = append(rows[i], "")
+			}
+			rows[i][column-1] = rows[top-1][column-1]
+		}
+		count++
+	}
+	return count, nil
 }
 
 // readRaw returns the values as they are stored, up to the last row that has any.

@@ -38,6 +38,8 @@ func (c *column) decide(r role, format string, args ...any) {
 	c.why = fmt.Sprintf(format, args...)
 }
 
+func (c *column) isFeature() bool { return c.role == asNumber || c.role == oneHot }
+
 // values returns the number of rows that have one.
 func (c *column) values() int { return c.rows - c.Missing }
 
@@ -66,8 +68,8 @@ func (c *column) identifiesRows() bool {
 // couldBeLabel reports whether a column holds classes or measurements.
 func (c *column) couldBeLabel() bool {
 	isClasses := c.isCategorical() || c.Kind == datasets.TextColumn && 5*c.Distinct <= c.values() && c.Distinct < 1000
-	isNumbers := c.Kind == datasets.NumberColumn && !c.identifiesRows()
-	return (isClasses || isNumbers) && c.Distinct > 1 && c.Missing <= c.values()
+	isNumbers := c.Kind == datasets.NumberColumn && !c.identifiesRows() && !timeName.MatchString(c.Name)
+	return (isClasses || isNumbers) && !c.NamesRows && c.Distinct > 1 && c.Missing <= c.values()
 }
 
 // find returns the column that a flag names. Digits that are no column's name are its number.
@@ -163,7 +165,8 @@ func (p *plan) chooseTask() error {
 		return fmt.Errorf("the column %q is empty; name another with -label", c.Name)
 	case p.Regression && c.Words > 0:
 		return fmt.Errorf("the column %q cannot be predicted as a number, because it has %q; "+
-			"use -missing if that stands for no value, -skip-last if it is in a last row of totals, -task classes, or -label",
+			"use -skip-lines if that is its name and titles stand above it, -skip-last if it is in a footer, "+
+			"-missing if it stands for no value, or else -task classes or -label",
 			c.Name, c.Example)
 	case !p.Regression && isNumbers && !c.Whole && c.Distinct > 20 && 4*c.Distinct > c.values():
 		return fmt.Errorf("the column %q has %d different numbers, so they are not classes; leave out -task, or use -label",
@@ -196,7 +199,7 @@ func (p *plan) chooseFeatures() error {
 		}
 		return p.useText(c, "named by -text")
 	}
-	if slices.ContainsFunc(p.columns, func(c column) bool { return c.role == asNumber || c.role == oneHot }) {
+	if slices.ContainsFunc(p.columns, func(c column) bool { return c.isFeature() }) {
 		return nil
 	}
 	return p.useLastResort()
@@ -207,8 +210,10 @@ func (c *column) chooseRole() {
 	switch {
 	case c.Kind == datasets.EmptyColumn:
 		c.decide(leftOut, "it is empty")
-	case c.Kind == datasets.RowNameColumn:
+	case c.NamesRows && c.Kind != datasets.DateColumn:
 		c.decide(leftOut, "it only names the rows")
+	case c.Distinct == 1 && c.Missing == 0:
+		c.decide(leftOut, "it is the same in every row")
 	case c.Missing > c.values():
 		c.decide(leftOut, "%d of the %d rows lack it", c.Missing, c.rows)
 	case c.isCategorical():
@@ -218,8 +223,7 @@ func (c *column) chooseRole() {
 	case c.Words > 0 && c.Distinct <= 20 && 2*c.Distinct <= c.values():
 		c.decide(oneHot, "%d different values, and %s is no number", c.Distinct, quote(c.Example))
 	case c.Words > 0:
-		c.decide(leftOut, "mostly %s, but not in %d rows, such as %s; -missing names a word for no value",
-			c.Kind, c.Words, quote(c.Example))
+		c.decide(leftOut, "mostly %s, but also text such as %s; see -missing and -skip-last", c.Kind, quote(c.Example))
 	case c.identifiesRows():
 		c.decide(leftOut, "it only identifies the rows")
 	default:
@@ -263,10 +267,13 @@ func (p *plan) followFlags() error {
 			switch {
 			case c == p.label:
 				return fmt.Errorf("%s: the column %q is the label; name another with -label", f.flag, c.Name)
-			case f.role != leftOut && (c.Kind == datasets.RowNameColumn || c.Kind == datasets.EmptyColumn):
-				return fmt.Errorf("%s: the column %q is empty or has no name, so it is not read; give it a name in the file", f.flag, c.Name)
-			case f.role == asNumber && (c.Words > 0 || c.Kind == datasets.CategoryColumn):
-				c.decide(oneHot, "named by -keep, and not all numbers")
+			case f.role != leftOut && c.Kind == datasets.EmptyColumn:
+				return fmt.Errorf("%s: the column %q is empty; leave it out", f.flag, c.Name)
+			case f.role == asNumber && c.Words > 0 && c.Kind == datasets.NumberColumn:
+				return fmt.Errorf("-keep: the column %q has %q among its numbers; "+
+					"use -missing if that stands for no value, or -one-hot if the numbers are codes", c.Name, c.Example)
+			case f.role == oneHot || f.role == asNumber && (c.Words > 0 || c.Kind == datasets.CategoryColumn):
+				c.decide(oneHot, "named by %s, which gives %d features", f.flag, c.Distinct)
 			default:
 				c.decide(f.role, "named by %s", f.flag)
 			}
@@ -281,7 +288,7 @@ func (p *plan) useLastResort() error {
 	var text, counter *column
 	for i := range p.columns {
 		c := &p.columns[i]
-		if c.role != leftOut || c.why == "named by -ignore" {
+		if c.role != leftOut || c.NamesRows || c.why == "named by -ignore" {
 			continue
 		}
 		if c.Kind == datasets.TextColumn && (text == nil || len(c.Example) > len(text.Example)) {
@@ -307,7 +314,7 @@ func (p *plan) useText(text *column, why string) error {
 		return fmt.Errorf("the text in %q needs another column with its classes; use -label, or -task classes", text.Name)
 	}
 	for i := range p.columns {
-		if c := &p.columns[i]; c.role == asNumber || c.role == oneHot {
+		if c := &p.columns[i]; c.isFeature() {
 			c.decide(leftOut, "a string kernel reads one column")
 		}
 	}
@@ -324,7 +331,7 @@ func (p *plan) chooseTime() error {
 	}
 	var features []*column
 	for i := range p.columns {
-		if c := &p.columns[i]; c.role == asNumber || c.role == oneHot {
+		if c := &p.columns[i]; c.isFeature() {
 			features = append(features, c)
 		}
 	}

@@ -88,6 +88,10 @@ func (p *plan) inspect() (err error) {
 	if err != nil {
 		return err
 	}
+	if p.request.Dates == "" && slices.ContainsFunc(p.profile.Columns, hasCompactDates) {
+		p.request.Dates = "ymd"
+		return p.inspect()
+	}
 	p.notes = p.profile.Notes
 	p.Package = formats.Packages[p.profile.Format]
 	const widestDense = 2000
@@ -96,6 +100,12 @@ func (p *plan) inspect() (err error) {
 		p.columns = append(p.columns, column{ColumnProfile: c, at: at, rows: p.profile.Rows})
 	}
 	return nil
+}
+
+// hasCompactDates reports whether a column is named like a date, and has numbers such as 20240229.
+func hasCompactDates(c datasets.ColumnProfile) bool {
+	isNamed := strings.Contains(strings.ToLower(c.Name), "date") || strings.EqualFold(c.Name, "day")
+	return isNamed && c.Kind == datasets.NumberColumn && c.Whole && c.Min >= 1800_01_01 && c.Max < 2200_00_00
 }
 
 func (p *plan) isLIBSVM() bool { return p.profile.Format == "libsvm" }
@@ -112,12 +122,23 @@ func (p *plan) writeChoices() {
 		switch {
 		case c.role == asText:
 			o.Add(datasets.Columns(c.Name), "Columns(%q),", c.Name)
-		case c.role == leftOut && !p.Strings && c.Kind != datasets.RowNameColumn:
+		case c.role == leftOut && !p.Strings && !c.NamesRows:
 			o.Add(datasets.Ignore(c.Name), "Ignore(%q), // %s", c.Name, c.why)
 		case c.role == oneHot:
 			o.Add(datasets.OneHot(c.Name), "OneHot(%q), // a feature for each value", c.Name)
 		}
 		lacksValues = lacksValues || c.Missing > 0 && c.role != leftOut && c.role != asLabel
+	}
+	if slices.ContainsFunc(p.columns, func(c column) bool { return c.NamesRows && c.isFeature() }) {
+		var names []string
+		var chosen []any
+		for _, c := range p.columns {
+			if c.isFeature() {
+				names = append(names, c.Name)
+				chosen = append(chosen, c.Name)
+			}
+		}
+		o.Add(datasets.Columns(chosen...), "Columns(%s), // or the rows' names would be left out", dataflags.Quote(names))
 	}
 	fills := lacksValues && !p.request.DropMissing && !p.Strings
 	if fills {
@@ -179,9 +200,15 @@ func (p *plan) requireEnough(y []int) error {
 			common = append(common, class)
 		}
 	}
-	if p.Rows < minRows || !p.Regression && len(common) < 2 {
-		return fmt.Errorf("%d rows of the column %q are too few to learn from: it takes eight rows, and two classes of four. "+
-			"Name another column with -label, or use -task", p.Rows, p.label.Name)
+	switch {
+	case p.Rows < minRows && p.request.DropMissing:
+		return fmt.Errorf("only %d rows have every value, and it takes eight; leave out -drop-missing", p.Rows)
+	case p.Rows < minRows:
+		return fmt.Errorf("only %d rows have a label in the column %q, and it takes eight; add rows, or use -label",
+			p.Rows, p.label.Name)
+	case !p.Regression && len(common) < 2:
+		return fmt.Errorf("the column %q has %d classes in %d rows, and it takes two classes of four rows each; "+
+			"give the file a column of classes and name it with -label, or use -task number", p.label.Name, len(counts), p.Rows)
 	}
 	if len(common) < len(counts) {
 		p.Common = common

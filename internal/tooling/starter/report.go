@@ -38,7 +38,7 @@ func (p *plan) report() string {
 	for _, note := range p.notes {
 		fmt.Fprintln(&out, dataflags.Advise(note, p.request.Data, func(string) bool { return true }))
 	}
-	out.WriteString("\nTo decide otherwise, run this again with:\n")
+	out.WriteString("\nTo decide otherwise, delete the notebook or name another with -o, and add:\n")
 	p.writeFlags(&out)
 	return out.String()
 }
@@ -98,7 +98,7 @@ func (p *plan) writeFlags(out *strings.Builder) {
 	} else if !p.Strings {
 		add("-time COLUMN", "if the rows are a time series")
 	}
-	if has(func(c *column) bool { return c.Missing > 0 && (c.role == asNumber || c.role == oneHot) }) && !p.request.DropMissing {
+	if has(func(c *column) bool { return c.Missing > 0 && c.isFeature() }) && !p.request.DropMissing {
 		add("-drop-missing", "to leave out the rows that lack a value")
 	}
 	add("-h", "for the flags that say how the file is written")

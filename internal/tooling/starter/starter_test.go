@@ -65,6 +65,8 @@ func TestWhatIsDecided(t *testing.T) {
 		{"a counter", counted, Request{}, "Load 40 [left out|feature|label]", "only identifies the rows"},
 		{"a series", weather, Request{}, "LoadRegression 229 date[feature|label]", "-time none"},
 		{"no series", weather, Request{Time: "none"}, "LoadRegression 229 [feature|label]", "-time COLUMN"},
+		{"an index of dates", strings.TrimPrefix(weather, "date"), Request{}, "LoadRegression 229 x1[feature|label]", ""},
+		{"compact dates", strings.ReplaceAll(weather, "-", ""), Request{}, "LoadRegression 229 date[feature|label]", "days since 1970"},
 		{"messages", messages, Request{}, "LoadText 40 [label|text]", "one of 2 classes"},
 		{"16 rows", few, Request{}, "LoadRegression 16 [feature|label]", "a number"},
 		{"counts", counts, Request{}, "Load 60 [feature|label]", "-task number"},
