@@ -50,6 +50,14 @@ var jobs = []job{
 	{"Grid search, spambase", "search", spambase, 0, 0, bothPeers, 8, 0},
 	{"KLR fit, spambase", "klr", spambase, 0.01, 0.5, []string{"NumPy"}, 2, 0},
 	{"GP tuning, Mauna Loa", "co2", maunaLoa, 1, 0, bothPeers[:1], 2, 0},
+	{"Linear SVM, sparse text, 8,000 × 50,000", "linearText", text(8000, 50_000), 1, 1, bothPeers[:1], 1, 0},
+	{"Linear SVM, dense, 30,000 × 50", "linear", normal(30_000, 50), 1, 1, bothPeers[:1], 2, 0},
+	{"Linear KLR, 10,000 × 50", "logistic", normal(10_000, 50), 1, 0.5, bothPeers[:1], 1, 0},
+	{"Laplacian Gram, 5,000 × 64", "laplacian", normal(5000, 64), 1.0 / 64, 0, gramPeers[:2], 10, 0},
+	{"χ² Gram, 4,000 × 64", "chi2", histograms(4000, 64), 1.0 / 64, 0, gramPeers[:2], 10, 0},
+	{"Matérn 2.5 Gram, 6,000 × 8", "matern", normal(6000, 8), 1, 0, gramPeers[:1], 15, 0},
+	{"SVR, 12,000 × 8", "svr", normal(12_000, 8), 1.0 / 8, 1, bothPeers, 4, 0},
+	{"1,000 single predictions, RBF SVM on 6,000 × 50", "single", normal(6000, 50), 1.0 / 50, 1, bothPeers, 8, 0},
 	{"Reading a CSV file, 500,000 × 20", "csv", normal(500_000, 20), 1, 0, []string{"pandas"}, 2, 0},
 }
 
@@ -66,6 +74,14 @@ func growthJobs() (list []job) {
 		for _, rows := range []int{j.rows, 10 * j.rows} {
 			list = append(list, job{name: fmt.Sprintf("%s, %d × %d", j.name, rows, j.width), kind: j.kind, data: normal(rows, j.width), γ: j.γ, regularizer: j.regularizer})
 		}
+	}
+	for _, rows := range []int{20_000, 200_000} {
+		name := fmt.Sprintf("Linear SVM, sparse text, %d × 50000", rows)
+		list = append(list, job{name: name, kind: "linearText", data: text(rows, 50_000), γ: 1, regularizer: 1})
+	}
+	for _, rows := range []int{100_000, 1_000_000} {
+		name := fmt.Sprintf("Linear SVM, dense, %d × 50", rows)
+		list = append(list, job{name: name, kind: "linear", data: normal(rows, 50), γ: 1, regularizer: 1})
 	}
 	return list
 }
@@ -98,6 +114,9 @@ func say(format string, value func() any) func() string {
 
 // prepare returns the work to time, which returns a function for its answer.
 func (j job) prepare(d data) func() func() string {
+	if work := j.prepareOther(d); work != nil {
+		return work
+	}
 	k, y := kml.RBFGamma(j.γ), labels(d.t)
 	svm := kml.SVM(k).C(j.regularizer)
 	switch j.kind {

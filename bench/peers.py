@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg, sparse, special
 from sklearn import (
     decomposition,
     gaussian_process,
@@ -26,13 +26,14 @@ from sklearn.metrics import pairwise
 
 KIND, PEER, FOLDER = sys.argv[1:4]
 GAMMA, REGULARIZER = map(float, sys.argv[4:6])
-SVC, Ridge = svm.SVC, linear_model.Ridge
+SVC, SVR, Ridge = svm.SVC, svm.SVR, linear_model.Ridge
 if PEER == "oneDAL":
     import onedal.primitives
     import sklearnex.linear_model
     import sklearnex.svm
 
     SVC, Ridge = sklearnex.svm.SVC, sklearnex.linear_model.Ridge
+    SVR = sklearnex.svm.SVR
 
 Answer = Callable[[], str]
 
@@ -43,8 +44,19 @@ def read(name: str) -> Any:
     return values[1:].reshape(-1, int(values[0])).copy()
 
 
+def unpack(words: Any) -> Any:
+    """Turn lists of words into their counts, scaled to length 1."""
+    rows = np.repeat(np.arange(len(words), dtype=np.int32), words.shape[1])
+    entries = np.ones(words.size), (rows, words.ravel().astype(np.int32))
+    return preprocessing.normalize(sparse.csr_matrix(entries, (len(words), 50_000)))
+
+
 if KIND != "csv":
     X, TEST_X, T, TEST_T = read("x"), read("test_x"), read("t")[0], read("test_t")[0]
+if KIND in ("linear", "linearText", "logistic", "single"):
+    T, TEST_T = np.sign(T), np.sign(TEST_T)
+if KIND == "linearText":
+    X, TEST_X, KIND = unpack(X), unpack(TEST_X), "linear"
 
 
 def rbf() -> Any:
@@ -57,7 +69,13 @@ def rbf() -> Any:
 
 def gram(_: Any) -> Answer:
     """Build the Gram matrix, and centre it in place if the job says so."""
-    k = rbf()
+    if KIND == "matern":
+        k = gaussian_process.kernels.Matern(3, nu=2.5)(X)
+    elif KIND in ("laplacian", "chi2"):
+        jobs = -1 if PEER.endswith("threads") else None
+        k = pairwise.pairwise_kernels(X, metric=KIND, gamma=GAMMA, n_jobs=jobs)
+    else:
+        k = rbf()
     if KIND == "centre":
         k = preprocessing.KernelCenterer().fit(k).transform(k, copy=False)
     return lambda: f"{k[0, 1]:.12g}"
@@ -157,6 +175,30 @@ def co2(_: Any) -> Answer:
     return lambda: f"{model.log_marginal_likelihood_value_:.2f}"
 
 
+def linear(_: Any) -> Answer:
+    """Fit LIBLINEAR's SVM, which also penalises the bias."""
+    model = svm.LinearSVC(C=REGULARIZER, loss="hinge", random_state=0).fit(X, T)
+    return lambda: f"{model.score(TEST_X, TEST_T):.2%}"
+
+
+def logistic(_: Any) -> Answer:
+    """Fit logistic regression, with the same penalty."""
+    model = linear_model.LogisticRegression(C=1 / (2 * REGULARIZER)).fit(X, T)
+    return lambda: f"{model.score(TEST_X, TEST_T):.2%}"
+
+
+def svr(_: Any) -> Answer:
+    """Fit support vector regression."""
+    model = SVR(C=REGULARIZER, gamma=GAMMA, epsilon=0.1, cache_size=2000).fit(X, T)
+    return lambda: rmse(model.predict(TEST_X))
+
+
+def single(model: Any) -> Answer:
+    """Predict for one row at a time."""
+    predicted = [model.predict(TEST_X[i : i + 1])[0] for i in range(1000)]
+    return lambda: f"{np.mean(predicted == TEST_T[:1000]):.2%}"
+
+
 def csv(_: Any) -> Answer:
     """Read the table that table.go wrote."""
     import pandas as pd  # here, so that it adds nothing to the other jobs' memory
@@ -168,9 +210,10 @@ def csv(_: Any) -> Answer:
 def main() -> None:
     """Take the best of up to five runs, as jobs.go does."""
     jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr, co2]
-    jobs.append(csv)
+    jobs += [linear, logistic, svr, single, csv]
     work = {job.__name__: job for job in jobs}.get(KIND, gram)
-    given = {"eigenvalues": rbf, "predict": machine}.get(KIND, lambda: None)()
+    prepare = {"eigenvalues": rbf, "predict": machine, "single": machine}
+    given = prepare.get(KIND, lambda: None)()
     best, text, first = np.inf, "", time.perf_counter()
     for _ in range(5):
         start = time.perf_counter()

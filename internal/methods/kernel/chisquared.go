@@ -7,6 +7,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // chiSquared is exp(−γ Σᵢ (xᵢ − zᵢ)² / (xᵢ + zᵢ)), on histograms.
@@ -44,24 +45,11 @@ func (k chiSquared) prepare(X sample.Sample) points {
 }
 
 func chiSquaredDistances(X sample.Sample) points {
-	return histograms("ChiSquared", X, func(x, z sample.Vec) (sum float64) {
-		for i, v := range x {
-			sum += chiSquaredTerm(v, z[i])
-		}
-		return sum
-	})
-}
-
-func chiSquaredTerm(x, z float64) float64 {
-	d := x - z
-	if d == 0 { // two empty bins would give 0/0
-		return 0
-	}
-	return d * (d / (x + z))
+	return histograms("ChiSquared", X, termSums(X, simd.ChiSquared))
 }
 
 func (k chiSquared) backward(t tile, g *gradient) {
 	t = t.times(t.values(g.kernel))
 	g.own[0] -= t.sum(t.fill(chiSquaredDistances))
-	t.stretchTerms(-k.γ, chiSquaredTerm)
+	t.stretchTerms(-k.γ, simd.ChiSquared.Term)
 }

@@ -32,12 +32,12 @@ func (intersection) formula() formula.Formula {
 }
 
 func (intersection) prepare(X sample.Sample) points {
-	return histograms("Intersection", X, func(x, z sample.Vec) (sum float64) {
+	return histograms("Intersection", X, eachPair(X, func(x, z sample.Vec) (sum float64) {
 		for i, v := range x {
 			sum += min(v, z[i])
 		}
 		return sum
-	})
+	}))
 }
 
 func (intersection) backward(t tile, _ *gradient) { t.stretchTerms(1, math.Min) }

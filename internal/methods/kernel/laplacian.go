@@ -5,11 +5,10 @@ import (
 	"math/big"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/kernelbook/kernelbook/internal/methods/formula"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // laplacian is exp(−‖x − z‖₁ / σ).
@@ -44,9 +43,7 @@ func (k laplacian) formula() formula.Formula {
 
 func (k laplacian) prepare(X sample.Sample) points { return mapped(manhattan(X), decay(1/k.σ)) }
 
-func manhattan(X sample.Sample) points {
-	return eachPair(X, func(x, z sample.Vec) float64 { return floats.Distance(x, z, 1) })
-}
+func manhattan(X sample.Sample) points { return termSums(X, simd.Manhattan) }
 
 // The methods below are optional: see abilities.go.
 

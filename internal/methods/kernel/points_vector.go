@@ -14,7 +14,7 @@ func dots(X sample.Sample) points {
 	if !isDense {
 		return sparseDots(X.Sparse())
 	}
-	return &vectorPoints{Sample: pairwise.Sample{Rows: rows}, width: sample.Width(rows)}
+	return &vectorPoints{Sample: pairwise.Sample{Rows: rows}, width: sample.Width(rows), op: simd.Products}
 }
 
 // squaredDistances prepares dense or sparse vectors for their squared Euclidean distances.
@@ -23,7 +23,7 @@ func squaredDistances(X sample.Sample) points {
 	if !isDense {
 		return newSparseDistances(X.Sparse())
 	}
-	return &vectorPoints{Sample: pairwise.Sample{Rows: rows}, width: sample.Width(rows), distances: true}
+	return &vectorPoints{Sample: pairwise.Sample{Rows: rows}, width: sample.Width(rows), op: simd.Distances}
 }
 
 // requireLength fails unless a kernel can compute with the square of a width or length scale.
@@ -34,22 +34,39 @@ func requireLength(name string, length float64) {
 	}
 }
 
-// vectorPoints gives the dot products or the squared distances of dense vectors, by blocked products.
+// vectorPoints gives a sum over the coordinates of two dense vectors, such as their dot product, by blocks.
 type vectorPoints struct {
 	pairwise.Sample
-	width     int
-	distances bool
+	width int
+	op    simd.Op
 }
 
-func (p *vectorPoints) cost() int { return p.width }
+// termSums prepares dense vectors for any of simd's sums.
+func termSums(X sample.Sample, op simd.Op) points {
+	return &vectorPoints{Sample: pairwise.Sample{Rows: X.Dense()}, width: sample.Width(X.Dense()), op: op}
+}
+
+func (p *vectorPoints) cost() int {
+	if p.op == simd.ChiSquared {
+		return 8 * p.width
+	}
+	return p.width
+}
 
 func (p *vectorPoints) at(i int, z points, j int) float64 {
 	other := z.(*vectorPoints)
 	sample.RequireWidth(other.width, p.width)
-	if p.distances {
+	switch p.op {
+	case simd.Products:
+		return simd.Dot(p.Rows[i], other.Rows[j])
+	case simd.Distances:
 		return simd.SqDist(p.Rows[i], other.Rows[j])
 	}
-	return simd.Dot(p.Rows[i], other.Rows[j])
+	sum := 0.0
+	for k, v := range p.Rows[i] {
+		sum += p.op.Term(v, other.Rows[j][k])
+	}
+	return sum
 }
 
 func (p *vectorPoints) bind(columns []int) block {
@@ -57,10 +74,10 @@ func (p *vectorPoints) bind(columns []int) block {
 	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
 		other := x.(*vectorPoints)
 		sample.RequireWidth(p.width, other.width)
-		if p.distances {
+		if p.op == simd.Distances {
 			bound.Distances(dst, ld, &other.Sample, rows, j0, j1)
 		} else {
-			bound.Dots(dst, ld, &other.Sample, rows, j0, j1)
+			bound.Sums(p.op, dst, ld, &other.Sample, rows, j0, j1)
 		}
 	}
 }
@@ -86,9 +103,8 @@ func (p *pairPoints) at(i int, z points, j int) float64 {
 	return p.value(p.rows[i], other.rows[j])
 }
 
-// histograms is eachPair for the named kernel, whose points must have no negative entry.
-func histograms(kernel string, X sample.Sample, value func(x, z sample.Vec) float64) points {
-	p := eachPair(X, value)
+// histograms returns p, which was prepared from X, and fails if the named kernel's points have a negative entry.
+func histograms(kernel string, X sample.Sample, p points) points {
 	for i, x := range X.Dense() {
 		for j, v := range x {
 			if v < 0 {

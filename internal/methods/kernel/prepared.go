@@ -22,6 +22,7 @@ type Prepared struct {
 	Kernel *Kernel
 	N      int // the number of points
 	points points
+	basis  func() column // nil unless AsBasis made it
 }
 
 // The shape of a block that fits the second-level cache.

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
+	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
@@ -127,8 +128,8 @@ func originNear(rows []sample.SparseVec) (near sample.SparseVec) {
 	return near
 }
 
-// moved returns F(x) − from for each point of X.
-func (p LinearPart) moved(X sample.Sample, from sample.SparseVec) sample.Sample {
+// Moved returns F(x) − from for each point of X.
+func (p LinearPart) Moved(X sample.Sample, from sample.SparseVec) sample.Sample {
 	F := p.Features(X)
 	rows, isDense := F.List.([]sample.Vec)
 	if !isDense {
@@ -145,7 +146,7 @@ func (p LinearPart) moved(X sample.Sample, from sample.SparseVec) sample.Sample 
 
 // about prepares points for ⟨F(x) − from, F(z) − from⟩, without the part's factor.
 func (p LinearPart) about(from sample.SparseVec) computed {
-	return func(X sample.Sample) points { return dots(p.moved(X, from)) }
+	return func(X sample.Sample) points { return dots(p.Moved(X, from)) }
 }
 
 // Shifted returns the kernel with its linear summands measured from the origins, and without
@@ -169,6 +170,37 @@ func (k *Kernel) WeightBasis(weights []sample.Vec, from sample.SparseVec) Prepar
 	return Prepared{Kernel: aboutOrigin, N: len(weights), points: dots(sample.Of(weights))}
 }
 
+// Collapse turns terms over X into terms of one weight vector each. The kernel must be linear.
+func (k *Kernel) Collapse(X sample.Sample, terms []Term) (Prepared, []Term) {
+	split := k.SplitLinear()
+	part := split.Linear[0]
+	F := part.Features(X)
+	var dense []sample.Vec
+	var sparse []sample.SparseVec
+	var collapsed []Term
+	for n, t := range terms {
+		at := t.At
+		if at == nil {
+			at = seq.UpTo(len(t.Coef))
+		}
+		if rows, isDense := F.List.([]sample.Vec); isDense {
+			w := make(sample.Vec, len(rows[0]))
+			linalg.AddRows(w, seq.Pick(rows, at), t.Coef)
+			dense = append(dense, w)
+		} else {
+			sparse = append(sparse, sample.Combination(seq.Pick(F.Sparse(), at), t.Coef))
+		}
+		bias := t.Bias + split.Constant*floats.Sum(t.Coef)
+		collapsed = append(collapsed, Term{At: []int{n}, Coef: []float64{part.Factor}, Bias: bias})
+	}
+	weights := sample.Of(dense)
+	if dense == nil {
+		weights = sample.Of(sparse)
+	}
+	onFeatures := k.standIn(func(X sample.Sample) points { return dots(part.Features(X)) })
+	return Prepared{Kernel: onFeatures, N: len(terms), points: dots(weights)}, collapsed
+}
+
 // WeightsOf returns, for each linear summand, the weight vector of Σ αᵢ k(xᵢ, ·). Origins,
 // unless nil, are subtracted from the features first, which changes nothing if Σ αᵢ = 0.
 func (s Split) WeightsOf(X sample.Sample, α []float64, origins []sample.SparseVec) []sample.SparseVec {
@@ -178,7 +210,7 @@ func (s Split) WeightsOf(X sample.Sample, α []float64, origins []sample.SparseV
 		if origins != nil {
 			from = origins[n]
 		}
-		w := sample.Combination(p.moved(X, from).AsSparse(), α)
+		w := sample.Combination(p.Moved(X, from).AsSparse(), α)
 		floats.Scale(p.Factor, w.Value)
 		weights = append(weights, w)
 	}

@@ -64,6 +64,9 @@ func (p Prepared) AddBias(sums []float64, bias float64) {
 // Evaluate computes the terms over the basis p at the points z. It calls use, from several
 // goroutines, with their values at points j, j+1, … of z, one row a term.
 func (p Prepared) Evaluate(terms []Term, z Prepared, poll linalg.Poll, use func(j int, values linalg.Matrix)) {
+	if p.evaluateFew(terms, z, use) {
+		return
+	}
 	// A task holds a sum for each term and point, so with many terms it takes few points.
 	const mostSums = 1 << 19
 	step := min(BlockColumns, max(8, mostSums/max(len(terms), 1)&^7))

@@ -71,8 +71,8 @@ func (t *Training) explicit(landmarks Landmarks) *explicit {
 		return nil
 	}
 	width := len(plain[0])
-	require.Memory(t.name+" on features of very different sizes", 48*float64(t.N)*float64(width+1),
-		require.ScaleFeatures)
+	require.Memory(t.name+" on a linear kernel's own features", 48*float64(t.N)*float64(width+1),
+		"use a subsample, or "+require.ScaleFeatures)
 	poll := t.cancelOnly()
 
 	// One more feature stands for the kernel's constant, which only the landmarks' span depends on.

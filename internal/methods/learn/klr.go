@@ -90,6 +90,9 @@ func (o KLR) Fit(t *Training) Solution {
 	if o.Landmarks.Use {
 		return o.onLandmarks(t)
 	}
+	if t.isTall() {
+		return o.onTall(t)
+	}
 	K := t.Gram(2, "use Landmarks(m)", t.Part(0, 0.05))
 	diagonal := K.Diagonal()
 	p := o.problem(t, gramSpace{K: K, diagonal: diagonal, poll: t.cancelOnly()}, t.N, math.Sqrt(num.MaxAbs(diagonal)))
@@ -164,19 +167,32 @@ func (p *klrProblem) onFactor(K *linalg.Sym) Solution {
 // onFeatures solves the problem of a linear kernel on its own features.
 func (o KLR) onFeatures(t *Training, x *explicit) Solution {
 	x.requireAccurate("KLR", o.Lambda)
-	radius := 0.0
-	for _, φ := range linalg.Columns(x.Φ) {
-		radius = max(radius, floats.Norm(φ, 2))
-	}
-	p := o.problem(t, x.featureSpace, x.Φ.Rows, radius)
+	p := o.problem(t, x.featureSpace, x.Φ.Rows, x.longestColumn())
 	run := p.minimise(p.zero())
 	run.requireMinimum()
+	return p.featureSolution(run, x)
+}
 
+// onTall is onFeatures, but turns the features to their principal axes only if it must.
+func (o KLR) onTall(t *Training) Solution {
+	if !t.hasFaintFeature() {
+		x := t.centred()
+		p := o.problem(t, x.featureSpace, x.Φ.Rows, x.longestColumn())
+		run := p.minimise(p.zero())
+		if run.certified {
+			return p.featureSolution(run, x)
+		}
+	}
+	return o.onFeatures(t, t.explicit(Landmarks{}))
+}
+
+// featureSolution returns the solution of a run on explicit features.
+func (p *klrProblem) featureSolution(run *newtonRun, x *explicit) Solution {
 	s := run.solution()
 	θ, _, bias := p.split(run.point)
 	byθ, _, byBiases := p.split(run.gradient)
 	α := linalg.Transpose(p.lossDerivatives())
-	floats.Scale(-1/(2*o.Lambda), α.Data) // at the minimum, 2λα + w(p − y) = 0
+	floats.Scale(-1/(2*p.options.Lambda), α.Data) // at the minimum, 2λα + w(p − y) = 0
 	for c, byCoefficients := range linalg.Rows(x.apply(byθ, byθ)) {
 		x.addTerm(&s, linalg.Row(θ, c), linalg.Row(α, c), bias[c])
 		if x.span != nil {

@@ -98,6 +98,7 @@ func (m Model) over(k *kernel.Kernel, points sample.Sample) *Model {
 	m.Points = points
 	m.Basis = k.Prepare(points)
 	m.predictor = m.newPredictor()
+	m.predictor.basis = m.predictor.basis.AsBasis()
 	result, attaches := m.Result.(attacher)
 	if attaches {
 		result.attach(&m)

@@ -72,10 +72,13 @@ func ridgeSolution(t *Training, terms []kernel.Term) Solution {
 	return Solution{Terms: terms, Result: &RidgeResult{}}
 }
 
-// Fit solves the dual problem, and turns to the primal if that is not accurate enough.
+// Fit solves the dual problem, and turns to the primal if that is not accurate enough, or is much the smaller.
 func (o Ridge) Fit(t *Training) Solution {
 	if o.Landmarks.Use {
 		return o.fitLandmarks(t)
+	}
+	if t.isTall() {
+		return o.solvePrimal(t, t.explicit(Landmarks{})).Solution
 	}
 	dual := o.solveDual(t, t.Poll)
 	x := t.explicitIfBetter(dual.err)

@@ -21,7 +21,7 @@ type ShiftedForm struct {
 func (m *Model) newPredictor() predictor {
 	form := m.Shifted
 	if form == nil {
-		return predictor{basis: m.Basis, terms: m.Terms}
+		return m.plainPredictor()
 	}
 	k := m.Basis.Kernel
 	linear := k.SplitLinear().Linear
@@ -41,6 +41,22 @@ func (m *Model) newPredictor() predictor {
 		terms[t].Coef = []float64{1}
 	}
 	return predictor{basis: k.WeightBasis(form.Weights, form.Origins[0]), terms: terms}
+}
+
+// plainPredictor returns the model's own terms or, if they are long and the kernel is linear, their weight vectors.
+func (m *Model) plainPredictor() predictor {
+	const longBasis = 256
+	k := m.Basis.Kernel
+	if m.Basis.N < max(longBasis, 4*len(m.Terms)) || !k.SplitLinear().IsLinear() {
+		return predictor{basis: m.Basis, terms: m.Terms}
+	}
+	for _, t := range m.Terms { // Restore refuses a file with such a term
+		if len(t.Coef) > m.Basis.N || t.At != nil && (len(t.At) != len(t.Coef) || !allBelow(t.At, m.Basis.N)) {
+			return predictor{}
+		}
+	}
+	basis, terms := k.Collapse(m.Points, m.Terms)
+	return predictor{basis: basis, terms: terms}
 }
 
 // requireFits checks a form that may have come from a file.

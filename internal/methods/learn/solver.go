@@ -8,6 +8,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/linsvm"
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
@@ -34,8 +35,9 @@ func (o Solver) check() {
 type qpSolver struct {
 	options    Solver
 	t          *Training
-	diagonal   []float64 // k(xᵢ, xᵢ)
-	cacheBytes int       // for each programme
+	diagonal   []float64                    // k(xᵢ, xᵢ)
+	cacheBytes int                          // for each programme
+	linear     func(rows []int) linsvm.Rows // nil unless the kernel is linear
 }
 
 // newSolver shares the cache among so many programmes that run at once.
@@ -44,7 +46,7 @@ func (o Solver) newSolver(t *Training, atOnce int) qpSolver {
 	if bytes > 64<<20 {
 		bytes = min(bytes, mem.Available()/4)
 	}
-	return qpSolver{options: o, t: t, diagonal: t.Points.Diagonal(), cacheBytes: int(bytes) / atOnce}
+	return qpSolver{options: o, t: t, diagonal: t.Points.Diagonal(), cacheBytes: int(bytes) / atOnce, linear: t.linearRows()}
 }
 
 // matrix returns the Gram matrix of the rows, in the form that smo takes.
@@ -67,6 +69,16 @@ func (s qpSolver) matrix(rows []int) smo.Kernel {
 // which Tol is relative. It fails unless the result can be used or is an overlap.
 func (s qpSolver) solve(rows []int, p smo.Problem, unit float64, poll linalg.Poll) smo.Solution {
 	t := s.t
+	p.Tol = s.options.Tol * unit
+	p.MaxIterations = s.options.MaxIterations
+	p.Poll = poll
+	if s.suitsLinear(rows, p) {
+		sol := linsvm.Solve(s.linear(rows), p)
+		if sol.Stop == smo.Converged {
+			return sol
+		}
+		p.Start = sol.Beta
+	}
 	var solver *smo.Solver
 	if t.warm != nil && len(rows) == t.N { // the next fit has the same matrix
 		if t.warm.solver == nil {
@@ -77,9 +89,6 @@ func (s qpSolver) solve(rows []int, p smo.Problem, unit float64, poll linalg.Pol
 		solver = smo.New(s.matrix(rows), s.cacheBytes)
 		defer solver.Close()
 	}
-	p.Tol = s.options.Tol * unit
-	p.MaxIterations = s.options.MaxIterations
-	p.Poll = poll
 	sol := solver.Solve(p)
 	if p.Split > 0 {
 		unit = sol.Rho

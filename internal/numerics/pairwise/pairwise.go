@@ -105,12 +105,13 @@ type Columns struct {
 	rows   [][]float64
 	panels simd.Panels
 	norms  []float64 // nil if the expanded form would overflow, or the rows are short
+	expand bool      // as in their sample
 }
 
 // Columns prepares the given rows of s.
 func (s *Sample) Columns(at []int) *Columns {
 	s.measure()
-	c := &Columns{rows: make([][]float64, len(at))}
+	c := &Columns{rows: make([][]float64, len(at)), expand: s.expand}
 	for j, i := range at {
 		c.rows[j] = s.Rows[i]
 		if s.norms != nil && s.norms[i] < hugeNorm {
@@ -150,7 +151,23 @@ func (c *Columns) Dots(dst []float64, ld int, X *Sample, rows []int, j0, j1 int)
 // Distances is Dots for squared distances.
 func (c *Columns) Distances(dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
 	X.measure()
-	if !X.expand || c.norms == nil {
+	c.distances(X.expand, dst, ld, X, rows, j0, j1)
+}
+
+// Sums is Dots for any of the sums, but it never expands a squared distance.
+func (c *Columns) Sums(op simd.Op, dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
+	c.fill(op, 1, dst, ld, X, rows, j0, j1)
+}
+
+// DistancesTo sets dst to the squared distance between each column and row i of Z. They have the bits
+// that Distances gives with the two samples the other way round.
+func (c *Columns) DistancesTo(dst []float64, Z *Sample, i int) {
+	Z.measure()
+	c.distances(c.expand && Z.norms[i] < hugeNorm, dst, 0, Z, []int{i}, 0, len(dst))
+}
+
+func (c *Columns) distances(expand bool, dst []float64, ld int, X *Sample, rows []int, j0, j1 int) {
+	if !expand || c.norms == nil {
 		c.fill(simd.Distances, 1, dst, ld, X, rows, j0, j1)
 		return
 	}

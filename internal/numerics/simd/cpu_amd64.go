@@ -2,13 +2,13 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-// fastest returns the fastest path that this CPU runs.
-func fastest() Path {
+// paths returns those that this CPU runs, slowest first.
+func paths() []Path {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
-		return Go
+		return []Path{Go}
 	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512BW:
-		return AVX512
+		return []Path{Go, AVX2, AVX512}
 	}
-	return AVX2
+	return []Path{Go, AVX2}
 }

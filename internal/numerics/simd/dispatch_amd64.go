@@ -138,6 +138,10 @@ func tilesAssembly(op Op, α float64, rows *[TileRows][]float64, b Panels, add b
 	stepBytes := floatBytes * b.Step
 	ldcBytes := floatBytes * ldc
 	switch {
+	case current != Go && op == Manhattan:
+		manhattanAVX2(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
+	case current != Go && op == ChiSquared:
+		chiSquaredAVX2(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	case current == AVX512 && op == Products:
 		productsAVX512(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	case current == AVX512:
@@ -148,6 +152,25 @@ func tilesAssembly(op Op, α float64, rows *[TileRows][]float64, b Panels, add b
 		distancesAVX2(k, &rows[0], &b.Data[0], ldbBytes, stepBytes, &c[0], ldcBytes, panels, α, adding)
 	}
 	return current != Go
+}
+
+// rowAssembly is tilesAssembly for one row, which is not empty. It returns false if it has no routine for that.
+func rowAssembly(op Op, α float64, x []float64, b Panels, add bool, c []float64, panels int) bool {
+	if current == Go || op > Distances {
+		return false
+	}
+	_ = c[panels*TileColumns-1]
+	_ = b.Data[(panels-1)*b.Step+(len(x)-1)*b.Stride+TileColumns-1]
+	adding := 0
+	if add {
+		adding = 1
+	}
+	if op == Products {
+		rowProductsAVX2(len(x), &x[0], &b.Data[0], floatBytes*b.Stride, floatBytes*b.Step, &c[0], panels, α, adding)
+	} else {
+		rowDistancesAVX2(len(x), &x[0], &b.Data[0], floatBytes*b.Stride, floatBytes*b.Step, &c[0], panels, α, adding)
+	}
+	return true
 }
 
 // symmetricFront takes four rows, in whole vectors of the columns before first.

@@ -1,5 +1,7 @@
 package simd
 
+import "math"
+
 // The size of a tile, which is the block of a product that the assembly computes at once.
 const (
 	TileRows    = 8
@@ -9,10 +11,12 @@ const (
 // Op says which sum is taken over a row a and a column b.
 type Op int
 
-// The two sums over k.
+// The sums over k.
 const (
-	Products  Op = iota // Σ aₖbₖ
-	Distances           // Σ (aₖ − bₖ)², which unlike its expanded form cannot cancel
+	Products   Op = iota // Σ aₖbₖ
+	Distances            // Σ (aₖ − bₖ)², which unlike its expanded form cannot cancel
+	Manhattan            // Σ |aₖ − bₖ|
+	ChiSquared           // Σ (aₖ − bₖ)² / (aₖ + bₖ), for numbers of 0 or more; 0/0 counts as 0
 )
 
 // Panels is the right-hand matrix of a product, cut into panels of TileColumns
@@ -40,11 +44,23 @@ func Multiply(op Op, α float64, rows [][]float64, b Panels, add bool, c []float
 		if len(group) == TileRows && columns >= TileColumns {
 			whole = columns / TileColumns
 			tiles(op, α, (*[TileRows][]float64)(group), b, add, out, ldc, whole)
+		} else if len(group) <= TileRows/2 && columns >= TileColumns {
+			whole = fewRows(op, α, group, b, add, out, ldc, columns/TileColumns)
 		}
 		for j := whole * TileColumns; j < columns; j += TileColumns {
 			partialTile(op, α, group, b.From(j), add, out[j:], ldc, min(TileColumns, columns-j))
 		}
 	}
+}
+
+// fewRows does whole panels a row at a time, if there is assembly for that. It returns how many it has done.
+func fewRows(op Op, α float64, group [][]float64, b Panels, add bool, c []float64, ldc, panels int) int {
+	for r, x := range group {
+		if len(x) == 0 || !rowAssembly(op, α, x, b, add, c[r*ldc:], panels) {
+			return 0 // on the first row, since all are alike
+		}
+	}
+	return panels
 }
 
 // partialTile is Multiply for a block smaller than a tile. It computes a whole tile
@@ -101,6 +117,9 @@ func tiles(op Op, α float64, rows *[TileRows][]float64, b Panels, add bool, c [
 func twoByFour(op Op, x, y, b []float64, at, stride int) [8]float64 {
 	var x0, x1, x2, x3, y0, y1, y2, y3 float64
 	y = y[:len(x)]
+	if op > Distances {
+		return termByTerm(op, x, y, b, at, stride)
+	}
 	if op == Products {
 		for k, u := range x {
 			v := y[k]
@@ -126,3 +145,28 @@ func twoByFour(op Op, x, y, b []float64, at, stride int) [8]float64 {
 }
 
 func square(v float64) float64 { return v * v }
+
+// termByTerm is twoByFour for the other sums.
+func termByTerm(op Op, x, y, b []float64, at, stride int) (sums [8]float64) {
+	for k := range x {
+		for j, z := range b[at+k*stride:][:4] {
+			sums[j] += op.Term(x[k], z)
+			sums[4+j] += op.Term(y[k], z)
+		}
+	}
+	return sums
+}
+
+// Term returns one term of the sum.
+func (op Op) Term(a, b float64) float64 {
+	d := a - b
+	switch {
+	case op == Products:
+		return a * b
+	case op == Distances:
+		return d * d
+	case op == Manhattan || d == 0:
+		return math.Abs(d)
+	}
+	return d * (d / (a + b))
+}

@@ -83,3 +83,15 @@ func reflectAVX512(n int, a *float64, lda int, x *float64, y *float64, v *float6
 func bothWaysAVX512(rows int, columns int, a *float64, lda int, x *float64, y *float64, ownX *float64, ownY *float64)
 
 func peakAVX512(n int)
+
+//go:noescape
+func manhattanAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
+
+//go:noescape
+func chiSquaredAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
+
+//go:noescape
+func rowProductsAVX2(k int, x *float64, right *float64, ldb int, step int, out *float64, panels int, alpha float64, add int)
+
+//go:noescape
+func rowDistancesAVX2(k int, x *float64, right *float64, ldb int, step int, out *float64, panels int, alpha float64, add int)

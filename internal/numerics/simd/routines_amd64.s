@@ -5821,3 +5821,3353 @@ all:
 allEnd:
 	VZEROUPPER
 	RET
+
+// func manhattanAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·manhattanAVX2(SB), NOSPLIT, $0-80
+panel:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	PREFETCHT0 (AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 64(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 64(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 64(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 64(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       (AX), CX
+	MOVQ       24(AX), DX
+	MOVQ       48(AX), BX
+	MOVQ       72(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at0_0:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at0_0End
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at0_0
+
+by4at0_0End:
+by1at0_0:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at0_0End
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at0_0
+
+by1at0_0End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set0_0
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	VFMADD213PD  (AX), Y12, Y0
+	VMOVUPD      Y0, (AX)
+	VFMADD213PD  32(AX), Y12, Y1
+	VMOVUPD      Y1, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y2
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y3
+	VMOVUPD      Y3, (AX)
+	VFMADD213PD  32(AX), Y12, Y4
+	VMOVUPD      Y4, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y5
+	VMOVUPD      Y5, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y6
+	VMOVUPD      Y6, (AX)
+	VFMADD213PD  32(AX), Y12, Y7
+	VMOVUPD      Y7, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y8
+	VMOVUPD      Y8, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y9
+	VMOVUPD      Y9, (AX)
+	VFMADD213PD  32(AX), Y12, Y10
+	VMOVUPD      Y10, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y11
+	VMOVUPD      Y11, 64(AX)
+	ADDQ         CX, AX
+	JMP          stored0_0
+
+set0_0:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, (AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 32(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, (AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 32(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, (AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 32(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 64(AX)
+	ADDQ    CX, AX
+
+stored0_0:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	LEAQ       (AX)(CX*4), AX
+	PREFETCHT0 (AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 64(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 64(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 64(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 64(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       96(AX), CX
+	MOVQ       120(AX), DX
+	MOVQ       144(AX), BX
+	MOVQ       168(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at4_0:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at4_0End
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at4_0
+
+by4at4_0End:
+by1at4_0:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at4_0End
+	VMOVUPD      (DI), Y13
+	VMOVUPD      32(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at4_0
+
+by1at4_0End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set4_0
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	VFMADD213PD  (AX), Y12, Y0
+	VMOVUPD      Y0, (AX)
+	VFMADD213PD  32(AX), Y12, Y1
+	VMOVUPD      Y1, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y2
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y3
+	VMOVUPD      Y3, (AX)
+	VFMADD213PD  32(AX), Y12, Y4
+	VMOVUPD      Y4, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y5
+	VMOVUPD      Y5, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y6
+	VMOVUPD      Y6, (AX)
+	VFMADD213PD  32(AX), Y12, Y7
+	VMOVUPD      Y7, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y8
+	VMOVUPD      Y8, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y9
+	VMOVUPD      Y9, (AX)
+	VFMADD213PD  32(AX), Y12, Y10
+	VMOVUPD      Y10, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y11
+	VMOVUPD      Y11, 64(AX)
+	ADDQ         CX, AX
+	JMP          stored4_0
+
+set4_0:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, (AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 32(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, (AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 32(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, (AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 32(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 64(AX)
+	ADDQ    CX, AX
+
+stored4_0:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	PREFETCHT0 96(AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 160(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 160(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 160(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 160(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       (AX), CX
+	MOVQ       24(AX), DX
+	MOVQ       48(AX), BX
+	MOVQ       72(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at0_12:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at0_12End
+	PREFETCHT0   128(DI)(R8*8)
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at0_12
+
+by4at0_12End:
+by1at0_12:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at0_12End
+	PREFETCHT0   128(DI)(R8*8)
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at0_12
+
+by1at0_12End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set0_12
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	VFMADD213PD  96(AX), Y12, Y0
+	VMOVUPD      Y0, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y1
+	VMOVUPD      Y1, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y2
+	VMOVUPD      Y2, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y3
+	VMOVUPD      Y3, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y4
+	VMOVUPD      Y4, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y5
+	VMOVUPD      Y5, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y6
+	VMOVUPD      Y6, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y7
+	VMOVUPD      Y7, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y8
+	VMOVUPD      Y8, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y9
+	VMOVUPD      Y9, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y10
+	VMOVUPD      Y10, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y11
+	VMOVUPD      Y11, 160(AX)
+	ADDQ         CX, AX
+	JMP          stored0_12
+
+set0_12:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, 96(AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 128(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 128(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, 96(AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 128(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, 96(AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 128(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 160(AX)
+	ADDQ    CX, AX
+
+stored0_12:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	LEAQ       (AX)(CX*4), AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 160(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 160(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 160(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 160(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       96(AX), CX
+	MOVQ       120(AX), DX
+	MOVQ       144(AX), BX
+	MOVQ       168(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at4_12:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at4_12End
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at4_12
+
+by4at4_12End:
+by1at4_12:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at4_12End
+	VMOVUPD      96(DI), Y13
+	VMOVUPD      128(DI), Y14
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y1, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y4, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y6, Y6
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y7, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y8, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       Y13, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y9, Y9
+	VSUBPD       Y14, Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y10, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VANDPD       c7fffffffffffffff<>+0(SB), Y15, Y15
+	VADDPD       Y15, Y11, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at4_12
+
+by1at4_12End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set4_12
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	VFMADD213PD  96(AX), Y12, Y0
+	VMOVUPD      Y0, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y1
+	VMOVUPD      Y1, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y2
+	VMOVUPD      Y2, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y3
+	VMOVUPD      Y3, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y4
+	VMOVUPD      Y4, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y5
+	VMOVUPD      Y5, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y6
+	VMOVUPD      Y6, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y7
+	VMOVUPD      Y7, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y8
+	VMOVUPD      Y8, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y9
+	VMOVUPD      Y9, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y10
+	VMOVUPD      Y10, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y11
+	VMOVUPD      Y11, 160(AX)
+	ADDQ         CX, AX
+	JMP          stored4_12
+
+set4_12:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, 96(AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 128(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 128(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, 96(AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 128(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, 96(AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 128(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 160(AX)
+	ADDQ    CX, AX
+
+stored4_12:
+	MOVQ step+32(FP), AX
+	ADDQ AX, right+16(FP)
+	ADDQ $0x000000c0, out+40(FP)
+	DECQ panels+56(FP)
+	JNZ  panel
+	VZEROUPPER
+	RET
+
+// func chiSquaredAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·chiSquaredAVX2(SB), NOSPLIT, $0-80
+panel:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	PREFETCHT0 (AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 64(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 64(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 64(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 64(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       (AX), CX
+	MOVQ       24(AX), DX
+	MOVQ       48(AX), BX
+	MOVQ       72(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at0_0:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at0_0End
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at0_0
+
+by4at0_0End:
+by1at0_0:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at0_0End
+	PREFETCHT0   (DI)(R8*8)
+	PREFETCHT0   64(DI)(R8*8)
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at0_0
+
+by1at0_0End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set0_0
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	VFMADD213PD  (AX), Y12, Y0
+	VMOVUPD      Y0, (AX)
+	VFMADD213PD  32(AX), Y12, Y1
+	VMOVUPD      Y1, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y2
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y3
+	VMOVUPD      Y3, (AX)
+	VFMADD213PD  32(AX), Y12, Y4
+	VMOVUPD      Y4, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y5
+	VMOVUPD      Y5, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y6
+	VMOVUPD      Y6, (AX)
+	VFMADD213PD  32(AX), Y12, Y7
+	VMOVUPD      Y7, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y8
+	VMOVUPD      Y8, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y9
+	VMOVUPD      Y9, (AX)
+	VFMADD213PD  32(AX), Y12, Y10
+	VMOVUPD      Y10, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y11
+	VMOVUPD      Y11, 64(AX)
+	ADDQ         CX, AX
+	JMP          stored0_0
+
+set0_0:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, (AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 32(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, (AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 32(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, (AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 32(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 64(AX)
+	ADDQ    CX, AX
+
+stored0_0:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	LEAQ       (AX)(CX*4), AX
+	PREFETCHT0 (AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 64(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 64(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 64(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 64(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       96(AX), CX
+	MOVQ       120(AX), DX
+	MOVQ       144(AX), BX
+	MOVQ       168(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at4_0:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at4_0End
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at4_0
+
+by4at4_0End:
+by1at4_0:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at4_0End
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       (DI), Y12, Y15
+	VADDPD       (DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       32(DI), Y12, Y15
+	VADDPD       32(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       64(DI), Y12, Y15
+	VADDPD       64(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at4_0
+
+by1at4_0End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set4_0
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	VFMADD213PD  (AX), Y12, Y0
+	VMOVUPD      Y0, (AX)
+	VFMADD213PD  32(AX), Y12, Y1
+	VMOVUPD      Y1, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y2
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y3
+	VMOVUPD      Y3, (AX)
+	VFMADD213PD  32(AX), Y12, Y4
+	VMOVUPD      Y4, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y5
+	VMOVUPD      Y5, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y6
+	VMOVUPD      Y6, (AX)
+	VFMADD213PD  32(AX), Y12, Y7
+	VMOVUPD      Y7, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y8
+	VMOVUPD      Y8, 64(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  (AX), Y12, Y9
+	VMOVUPD      Y9, (AX)
+	VFMADD213PD  32(AX), Y12, Y10
+	VMOVUPD      Y10, 32(AX)
+	VFMADD213PD  64(AX), Y12, Y11
+	VMOVUPD      Y11, 64(AX)
+	ADDQ         CX, AX
+	JMP          stored4_0
+
+set4_0:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, (AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 32(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, (AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 32(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 64(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, (AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 32(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 64(AX)
+	ADDQ    CX, AX
+
+stored4_0:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	PREFETCHT0 96(AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 160(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 160(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 160(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 160(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       (AX), CX
+	MOVQ       24(AX), DX
+	MOVQ       48(AX), BX
+	MOVQ       72(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at0_12:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at0_12End
+	PREFETCHT0   128(DI)(R8*8)
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	PREFETCHT0   128(DI)(R8*8)
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at0_12
+
+by4at0_12End:
+by1at0_12:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at0_12End
+	PREFETCHT0   128(DI)(R8*8)
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at0_12
+
+by1at0_12End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set0_12
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	VFMADD213PD  96(AX), Y12, Y0
+	VMOVUPD      Y0, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y1
+	VMOVUPD      Y1, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y2
+	VMOVUPD      Y2, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y3
+	VMOVUPD      Y3, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y4
+	VMOVUPD      Y4, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y5
+	VMOVUPD      Y5, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y6
+	VMOVUPD      Y6, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y7
+	VMOVUPD      Y7, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y8
+	VMOVUPD      Y8, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y9
+	VMOVUPD      Y9, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y10
+	VMOVUPD      Y10, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y11
+	VMOVUPD      Y11, 160(AX)
+	ADDQ         CX, AX
+	JMP          stored0_12
+
+set0_12:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, 96(AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 128(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 128(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, 96(AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 128(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, 96(AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 128(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 160(AX)
+	ADDQ    CX, AX
+
+stored0_12:
+	MOVQ       out+40(FP), AX
+	MOVQ       ldc+48(FP), CX
+	LEAQ       (AX)(CX*4), AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	PREFETCHT0 160(AX)
+	VXORPD     Y2, Y2, Y2
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	PREFETCHT0 160(AX)
+	VXORPD     Y5, Y5, Y5
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	PREFETCHT0 160(AX)
+	VXORPD     Y8, Y8, Y8
+	ADDQ       CX, AX
+	PREFETCHT0 96(AX)
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	PREFETCHT0 160(AX)
+	VXORPD     Y11, Y11, Y11
+	ADDQ       CX, AX
+	MOVQ       rows+8(FP), AX
+	MOVQ       96(AX), CX
+	MOVQ       120(AX), DX
+	MOVQ       144(AX), BX
+	MOVQ       168(AX), AX
+	MOVQ       k+0(FP), SI
+	MOVQ       right+16(FP), DI
+	MOVQ       ldb+24(FP), R8
+	XORQ       R9, R9
+
+by4at4_12:
+	LEAQ         4(R9), R10
+	CMPQ         R10, SI
+	JG           by4at4_12End
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 8(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 8(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 16(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 16(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 16(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	VBROADCASTSD 24(CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD 24(DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD 24(AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000004, R9
+	JMP          by4at4_12
+
+by4at4_12End:
+by1at4_12:
+	LEAQ         1(R9), R10
+	CMPQ         R10, SI
+	JG           by1at4_12End
+	VBROADCASTSD (CX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y0
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y1
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y2
+	VBROADCASTSD (DX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y3
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y4
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (BX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y6
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y7
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y8
+	VBROADCASTSD (AX)(R9*8), Y12
+	VSUBPD       96(DI), Y12, Y15
+	VADDPD       96(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y9
+	VSUBPD       128(DI), Y12, Y15
+	VADDPD       128(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y10
+	VSUBPD       160(DI), Y12, Y15
+	VADDPD       160(DI), Y12, Y13
+	VMAXPD       c0010000000000000<>+0(SB), Y13, Y13
+	VDIVPD       Y13, Y15, Y13
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R8, DI
+	ADDQ         $0x00000001, R9
+	JMP          by1at4_12
+
+by1at4_12End:
+	VBROADCASTSD alpha+64(FP), Y12
+	CMPQ         add+72(FP), $0x00
+	JE           set4_12
+	MOVQ         out+40(FP), AX
+	MOVQ         ldc+48(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	VFMADD213PD  96(AX), Y12, Y0
+	VMOVUPD      Y0, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y1
+	VMOVUPD      Y1, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y2
+	VMOVUPD      Y2, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y3
+	VMOVUPD      Y3, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y4
+	VMOVUPD      Y4, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y5
+	VMOVUPD      Y5, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y6
+	VMOVUPD      Y6, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y7
+	VMOVUPD      Y7, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y8
+	VMOVUPD      Y8, 160(AX)
+	ADDQ         CX, AX
+	VFMADD213PD  96(AX), Y12, Y9
+	VMOVUPD      Y9, 96(AX)
+	VFMADD213PD  128(AX), Y12, Y10
+	VMOVUPD      Y10, 128(AX)
+	VFMADD213PD  160(AX), Y12, Y11
+	VMOVUPD      Y11, 160(AX)
+	ADDQ         CX, AX
+	JMP          stored4_12
+
+set4_12:
+	MOVQ    out+40(FP), AX
+	MOVQ    ldc+48(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, 96(AX)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPD Y1, 128(AX)
+	VMULPD  Y12, Y2, Y2
+	VMOVUPD Y2, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	VMULPD  Y12, Y4, Y4
+	VMOVUPD Y4, 128(AX)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPD Y5, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y6, Y6
+	VMOVUPD Y6, 96(AX)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPD Y7, 128(AX)
+	VMULPD  Y12, Y8, Y8
+	VMOVUPD Y8, 160(AX)
+	ADDQ    CX, AX
+	VMULPD  Y12, Y9, Y9
+	VMOVUPD Y9, 96(AX)
+	VMULPD  Y12, Y10, Y10
+	VMOVUPD Y10, 128(AX)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPD Y11, 160(AX)
+	ADDQ    CX, AX
+
+stored4_12:
+	MOVQ step+32(FP), AX
+	ADDQ AX, right+16(FP)
+	ADDQ $0x000000c0, out+40(FP)
+	DECQ panels+56(FP)
+	JNZ  panel
+	VZEROUPPER
+	RET
+
+DATA c0010000000000000<>+0(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+8(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+16(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+24(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+32(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+40(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+48(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+56(SB)/8, $0x0010000000000000
+GLOBL c0010000000000000<>(SB), RODATA|NOPTR, $64
+
+// func rowProductsAVX2(k int, x *float64, right *float64, ldb int, step int, out *float64, panels int, alpha float64, add int)
+// Requires: AVX, FMA3
+TEXT ·rowProductsAVX2(SB), NOSPLIT, $0-72
+	MOVQ         k+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         ldb+24(FP), DX
+	MOVQ         out+40(FP), BX
+	VBROADCASTSD alpha+56(FP), Y15
+
+panel:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   right+16(FP), SI
+	XORQ   DI, DI
+
+term:
+	LEAQ         1(DI), R8
+	CMPQ         R8, AX
+	JG           termEnd
+	VBROADCASTSD (CX)(DI*8), Y14
+	VFMADD231PD  (SI), Y14, Y0
+	VFMADD231PD  32(SI), Y14, Y1
+	VFMADD231PD  64(SI), Y14, Y2
+	VFMADD231PD  96(SI), Y14, Y3
+	VFMADD231PD  128(SI), Y14, Y4
+	VFMADD231PD  160(SI), Y14, Y5
+	ADDQ         DX, SI
+	ADDQ         $0x00000001, DI
+	JMP          term
+
+termEnd:
+	CMPQ        add+64(FP), $0x00
+	JE          set
+	VFMADD213PD (BX), Y15, Y0
+	VMOVUPD     Y0, (BX)
+	VFMADD213PD 32(BX), Y15, Y1
+	VMOVUPD     Y1, 32(BX)
+	VFMADD213PD 64(BX), Y15, Y2
+	VMOVUPD     Y2, 64(BX)
+	VFMADD213PD 96(BX), Y15, Y3
+	VMOVUPD     Y3, 96(BX)
+	VFMADD213PD 128(BX), Y15, Y4
+	VMOVUPD     Y4, 128(BX)
+	VFMADD213PD 160(BX), Y15, Y5
+	VMOVUPD     Y5, 160(BX)
+	JMP         stored
+
+set:
+	VMULPD  Y15, Y0, Y0
+	VMOVUPD Y0, (BX)
+	VMULPD  Y15, Y1, Y1
+	VMOVUPD Y1, 32(BX)
+	VMULPD  Y15, Y2, Y2
+	VMOVUPD Y2, 64(BX)
+	VMULPD  Y15, Y3, Y3
+	VMOVUPD Y3, 96(BX)
+	VMULPD  Y15, Y4, Y4
+	VMOVUPD Y4, 128(BX)
+	VMULPD  Y15, Y5, Y5
+	VMOVUPD Y5, 160(BX)
+
+stored:
+	MOVQ step+32(FP), SI
+	ADDQ SI, right+16(FP)
+	ADDQ $0x000000c0, BX
+	DECQ panels+48(FP)
+	JNZ  panel
+	VZEROUPPER
+	RET
+
+// func rowDistancesAVX2(k int, x *float64, right *float64, ldb int, step int, out *float64, panels int, alpha float64, add int)
+// Requires: AVX, FMA3
+TEXT ·rowDistancesAVX2(SB), NOSPLIT, $0-72
+	MOVQ         k+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         ldb+24(FP), DX
+	MOVQ         out+40(FP), BX
+	VBROADCASTSD alpha+56(FP), Y15
+
+panel:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   right+16(FP), SI
+	XORQ   DI, DI
+
+term:
+	LEAQ         1(DI), R8
+	CMPQ         R8, AX
+	JG           termEnd
+	VBROADCASTSD (CX)(DI*8), Y14
+	VSUBPD       (SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y0
+	VSUBPD       32(SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y1
+	VSUBPD       64(SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y2
+	VSUBPD       96(SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y3
+	VSUBPD       128(SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y4
+	VSUBPD       160(SI), Y14, Y13
+	VFMADD231PD  Y13, Y13, Y5
+	ADDQ         DX, SI
+	ADDQ         $0x00000001, DI
+	JMP          term
+
+termEnd:
+	CMPQ        add+64(FP), $0x00
+	JE          set
+	VFMADD213PD (BX), Y15, Y0
+	VMOVUPD     Y0, (BX)
+	VFMADD213PD 32(BX), Y15, Y1
+	VMOVUPD     Y1, 32(BX)
+	VFMADD213PD 64(BX), Y15, Y2
+	VMOVUPD     Y2, 64(BX)
+	VFMADD213PD 96(BX), Y15, Y3
+	VMOVUPD     Y3, 96(BX)
+	VFMADD213PD 128(BX), Y15, Y4
+	VMOVUPD     Y4, 128(BX)
+	VFMADD213PD 160(BX), Y15, Y5
+	VMOVUPD     Y5, 160(BX)
+	JMP         stored
+
+set:
+	VMULPD  Y15, Y0, Y0
+	VMOVUPD Y0, (BX)
+	VMULPD  Y15, Y1, Y1
+	VMOVUPD Y1, 32(BX)
+	VMULPD  Y15, Y2, Y2
+	VMOVUPD Y2, 64(BX)
+	VMULPD  Y15, Y3, Y3
+	VMOVUPD Y3, 96(BX)
+	VMULPD  Y15, Y4, Y4
+	VMOVUPD Y4, 128(BX)
+	VMULPD  Y15, Y5, Y5
+	VMOVUPD Y5, 160(BX)
+
+stored:
+	MOVQ step+32(FP), SI
+	ADDQ SI, right+16(FP)
+	ADDQ $0x000000c0, BX
+	DECQ panels+48(FP)
+	JNZ  panel
+	VZEROUPPER
+	RET

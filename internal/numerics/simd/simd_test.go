@@ -108,11 +108,11 @@ func TestExp(t *testing.T) {
 
 func TestMultiply(t *testing.T) {
 	eachPath(t, func(t *testing.T, draw func(int) []float64) {
-		for _, shape := range [][3]int{{1, 1, 1}, {8, 24, 3}, {9, 25, 0}, {17, 77, 30}, {16, 72, 2}} {
+		for _, shape := range [][3]int{{1, 1, 1}, {8, 24, 3}, {9, 25, 0}, {17, 77, 30}, {16, 72, 2}, {3, 50, 7}} {
 			m, n, k := shape[0], shape[1], shape[2]
-			for variant := range 4 {
-				op := Op(variant % 2)
-				add := variant >= 2
+			for variant := range 6 {
+				op := Op(variant % 3)
+				add := variant >= 3
 				rows := make([][]float64, m)
 				for i := range rows {
 					rows[i] = draw(k)
@@ -127,7 +127,7 @@ func TestMultiply(t *testing.T) {
 						}
 						for l, x := range row {
 							z := b.Data[j/24*b.Step+l*24+j%24]
-							want[i*(n+1)+j] += 2 * [2]float64{x * z, (x - z) * (x - z)}[op]
+							want[i*(n+1)+j] += 2 * [3]float64{x * z, (x - z) * (x - z), math.Abs(x - z)}[op]
 						}
 					}
 				}
@@ -196,6 +196,34 @@ func TestSymmetric(t *testing.T) {
 				if !slices.Equal(a, wantA) || !slices.Equal(y, wantY) {
 					t.Fatalf("n = %d, update = %v: got y = %v, want %v, or a wrong matrix", n, update, y, wantY)
 				}
+			}
+		}
+	})
+}
+
+func TestChiSquared(t *testing.T) {
+	eachPath(t, func(t *testing.T, draw func(int) []float64) {
+		const m, n, k = 9, 48, 5
+		bins := func(size int) []float64 { // half of them empty
+			x := draw(size)
+			for i, v := range x {
+				x[i] = max(v, 0)
+			}
+			return x
+		}
+		rows := slices.Collect(slices.Chunk(bins(m*k), k))
+		b := Panels{Data: bins(n * k), Stride: 24, Step: 24 * k}
+		c := draw(m * n)
+		Multiply(ChiSquared, 1, rows, b, false, c, n, n)
+		for at, got := range c {
+			want := 0.0
+			for l, x := range rows[at/n] {
+				if z := b.From(at % n).Data[l*24+at%24]; x+z > 0 {
+					want += (x - z) * (x - z) / (x + z)
+				}
+			}
+			if !(math.Abs(got-want) <= 1e-14*want) {
+				t.Fatalf("entry %d is %v, want %v", at, got, want)
 			}
 		}
 	})

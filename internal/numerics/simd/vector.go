@@ -73,6 +73,23 @@ func Combine(weights []float64, rows [][]float64, from int, y []float64) {
 	}
 }
 
+// Chain returns Σₖ weights[k]·x[at[k]], with the bits that Combine gives for rows of one entry. A nil at counts from 0.
+func Chain(weights, x []float64, at []int) (sum float64) {
+	fuses := current != Go
+	for k, w := range weights {
+		i := k
+		if at != nil {
+			i = at[k]
+		}
+		if fuses {
+			sum = math.FMA(w, x[i], sum)
+		} else {
+			sum += w * x[i]
+		}
+	}
+	return sum
+}
+
 // Subtract sets dstᵢ = xᵢ − (own + theirsᵢ). dst may be x.
 func Subtract(dst, x []float64, own float64, theirs []float64) {
 	dst = dst[:len(x)]

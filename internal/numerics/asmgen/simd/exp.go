@@ -16,11 +16,7 @@ import (
 // group with any other result takes a slower way, which gives the same bits
 // wherever both work.
 func exp(s a.ISA) {
-	const (
-		ln2Hi   = 0x1.62e42feep-1 // m·ln2Hi is exact
-		rounder = 0x1.8p52        // adding it leaves round(v) in the lowest bits
-		normal  = 708             // |y| up to this has a normal result
-	)
+	const normal = 708 // |y| up to this has a normal result
 	s.Func("exp", "func(n int, dst, x *float64, scale float64)")
 	n := a.Arg("n")
 	dst := a.Arg("dst")
@@ -29,7 +25,7 @@ func exp(s a.ISA) {
 	scale := s.Spread("scale", 15)
 	shared := s.V(14)
 	largest := s.V(13)
-	series := expSeries()
+	series := a.ExpSeries()
 	group := func(name string, count int) {
 		each := func(step func(r, p op.Op, out op.Mem)) {
 			for v := range count {
@@ -43,12 +39,12 @@ func exp(s a.ISA) {
 		// reduce turns y into r, leaves eʳ in p, and parks m + rounder in out.
 		reduce := func() {
 			with(math.Log2E, func(y, m op.Op, out op.Mem) {
-				b.VMOVUPD(a.Constant(rounder), m)
+				b.VMOVUPD(a.Constant(a.Rounder), m)
 				b.VFMADD231PD(shared, y, m)
 				b.VMOVUPD(m, out)
-				b.VSUBPD(a.Constant(rounder), m, m)
+				b.VSUBPD(a.Constant(a.Rounder), m, m)
 			})
-			for _, piece := range []float64{ln2Hi, math.Ln2 - ln2Hi} {
+			for _, piece := range []float64{a.Ln2Hi, math.Ln2 - a.Ln2Hi} {
 				with(piece, func(y, m op.Op, _ op.Mem) { b.VFNMADD231PD(shared, m, y) })
 			}
 			with(series[len(series)-1], func(_, p op.Op, _ op.Mem) { b.VMOVAPD(shared, p) })
@@ -96,24 +92,4 @@ func exp(s a.ISA) {
 	group("six", 6)
 	group("one", 1)
 	a.End()
-}
-
-// expSeries returns a polynomial of degree 11 that is within 2e-17 of eʳ for
-// |r| ≤ ½ ln 2. It is Taylor's series with its higher terms traded for lower
-// ones, by Chebyshev's economisation; 1 + r stays as it is.
-func expSeries() []float64 {
-	const radius, degree, taylor = math.Ln2 / 2, 11, 17
-	series := make([]float64, taylor+1)
-	for d := range series {
-		series[d] = 1 / math.Gamma(float64(d+1))
-	}
-	for d := taylor; d > degree; d-- {
-		// Subtract the multiple of r²·Tₙ(r/radius) that has the term of degree d.
-		n, term := float64(d-2), series[d]
-		for k := 1.0; 2*k <= n; k++ {
-			term *= -radius * radius * (n - 2*k + 2) * (n - 2*k + 1) / (4 * k * (n - k))
-			series[d-2*int(k)] -= term
-		}
-	}
-	return series[:degree+1]
 }

@@ -15,12 +15,19 @@ func main() {
 		subtract(s)
 		expand(s)
 		exp(s)
-		tiles(s, "products", false)
-		tiles(s, "distances", true)
+		tiles(s, products)
+		tiles(s, distances)
 		symmetric(s, "symv", false)
 		symmetric(s, "reflect", true)
 		bothWays(s)
 		peak(s)
 	}
+
+	// These are written for AVX2 only, and a CPU with AVX-512 runs them too.
+	narrow := asmgen.Sets[0]
+	tiles(narrow, manhattan)
+	tiles(narrow, chiSquared)
+	row(narrow, "rowProducts", false)
+	row(narrow, "rowDistances", true)
 	b.Generate()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	b "github.com/mmcloughlin/avo/build"
 	op "github.com/mmcloughlin/avo/operand"
@@ -16,14 +17,24 @@ const (
 	tileColumns = 24
 )
 
+// kind is the sum over k that a tile takes, by the name of its routine.
+type kind string
+
+const (
+	products   kind = "products"
+	distances  kind = "distances"
+	manhattan  kind = "manhattan"
+	chiSquared kind = "chiSquared"
+)
+
 // tiles multiplies eight rows by panels of 24 columns. Strides are in bytes, and k ≥ 1.
-func tiles(s a.ISA, name string, distance bool) {
-	s.Func(name, "func(k int, rows *[]float64, right *float64, ldb, step int, "+
+func tiles(s a.ISA, k kind) {
+	s.Func(string(k), "func(k int, rows *[]float64, right *float64, ldb, step int, "+
 		"out *float64, ldc, panels int, alpha float64, add int)")
 	b.Label("panel")
 	for column := 0; column < tileColumns; column += 3 * s.Lanes {
 		for row := 0; row < tileRows; row += s.Lanes {
-			tile{ISA: s, distance: distance, row: row, column: column}.write()
+			tile{ISA: s, kind: k, row: row, column: column}.write()
 		}
 	}
 	b.ADDQ(a.Arg("step"), a.Place("right"))
@@ -37,7 +48,7 @@ func tiles(s a.ISA, name string, distance bool) {
 // rows as a vector has lanes, by three vectors of columns.
 type tile struct {
 	a.ISA
-	distance    bool
+	kind        kind
 	row, column int // its first
 }
 
@@ -120,7 +131,8 @@ func (t tile) term(rows []reg.Register, i reg.Register, ahead int, right, ldb re
 	for v := range columns {
 		columns[v] = t.vector(right, v)
 		// AVX2 needs the last register for a difference, so it leaves that vector in memory.
-		if v < 2 || t.Wide() || !t.distance {
+		// χ² needs two more, and its divisions take long enough to hide any load.
+		if t.kind != chiSquared && (v < 2 || t.Wide() || t.kind == products) {
 			b.VMOVUPD(columns[v], t.spare(1+v))
 			columns[v] = t.spare(1 + v)
 		}
@@ -128,16 +140,32 @@ func (t tile) term(rows []reg.Register, i reg.Register, ahead int, right, ldb re
 	for r, row := range rows {
 		b.VBROADCASTSD(t.At(row, i, 0).Offset(8*ahead), x)
 		for v, z := range columns {
-			if !t.distance {
-				b.VFMADD231PD(z, x, t.sum(r, v))
-				continue
-			}
-			d := t.spare(3)
-			if t.Wide() {
-				d = t.spare(4)
-			}
-			b.VSUBPD(z, x, d)
-			b.VFMADD231PD(d, d, t.sum(r, v))
+			t.addTerm(x, z, t.sum(r, v))
 		}
+	}
+}
+
+func (t tile) addTerm(x, z, sum op.Op) {
+	d := t.spare(3)
+	if t.Wide() {
+		d = t.spare(4)
+	}
+	switch t.kind {
+	case products:
+		b.VFMADD231PD(z, x, sum)
+	case distances:
+		b.VSUBPD(z, x, d)
+		b.VFMADD231PD(d, d, sum)
+	case manhattan:
+		b.VSUBPD(z, x, d)
+		b.VANDPD(a.Constant(math.Float64frombits(math.MaxInt64)), d, d) // clears the sign
+		b.VADDPD(d, sum, sum)
+	case chiSquared:
+		share := t.spare(1)
+		b.VSUBPD(z, x, d)
+		b.VADDPD(z, x, share)
+		b.VMAXPD(a.Constant(0x1p-1022), share, share) // two empty bins would give 0/0
+		b.VDIVPD(share, d, share)
+		b.VFMADD231PD(d, share, sum)
 	}
 }
