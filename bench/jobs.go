@@ -103,9 +103,13 @@ func (j job) measure(dir string) result {
 		r.Seconds = min(r.Seconds, time.Since(start).Seconds())
 		r.Answer = answer()
 	}
-	_, status, _ := strings.Cut(string(kml.Must(os.ReadFile("/proc/self/status"))), "VmHWM:")
-	r.PeakKiB = kml.Must(strconv.ParseFloat(strings.Fields(status)[0], 64))
+	r.PeakKiB = peakKiB()
 	return r
+}
+
+func peakKiB() float64 {
+	_, status, _ := strings.Cut(string(kml.Must(os.ReadFile("/proc/self/status"))), "VmHWM:")
+	return kml.Must(strconv.ParseFloat(strings.Fields(status)[0], 64))
 }
 
 func say(format string, value func() any) func() string {

@@ -7,6 +7,7 @@
 //	go run ./bench -only SVM       the jobs whose names match
 //	go run ./bench -paths          kml alone, on each instruction set
 //	go run ./bench -growth         kml alone, at ten times the rows
+//	go run ./bench -stream         kml alone, on a file that it never holds
 //	go run ./bench -cells          whole notebook cells, in a running kernel
 //	go run ./bench -profile FILE   kml alone, with a CPU profile
 package main
@@ -46,6 +47,7 @@ func main() {
 	only := flag.String("only", "", "run the jobs whose names match this `regexp`")
 	paths := flag.Bool("paths", false, "compare the instruction sets")
 	growth := flag.Bool("growth", false, "show time and memory at ten times the rows")
+	stream := flag.Bool("stream", false, "fit 20 million rows from a file, in blocks")
 	cells := flag.Bool("cells", false, "time whole notebook cells")
 	profile := flag.String("profile", "", "run kml alone, and write the last job's CPU profile to this `file`")
 	child := flag.String("child", "", "run one job in this process, on the data in the folder that follows")
@@ -66,6 +68,9 @@ func main() {
 	fmt.Printf("%d cores, path %v, measured FMA peak %.0f GFLOP/s\n\n", parallel.Workers(), simd.Current(), peak())
 	list, row := jobs, compare
 	switch {
+	case *stream:
+		timeStream(dir)
+		return
 	case *cells:
 		timeCells(dir)
 		return

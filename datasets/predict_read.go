@@ -190,15 +190,22 @@ func (in *rowReader) readTableFile() error {
 	if err != nil {
 		return err
 	}
+	err = in.eachPart(t.table, t.readRows)
+	in.notes = append(in.notes, t.finalNotes()...)
+	return err
+}
+
+// eachPart gives a table one part of the file's text after another, and calls read for each. A part ends with a whole record.
+func (in *rowReader) eachPart(t *table, read func() error) error {
 	for {
 		whole, rest := cutRecords(t.data)
 		t.data.text = whole
-		err = t.readRows()
+		err := read()
 		if err != nil {
 			return err
 		}
 		t.data.line = t.found.nextLine
-		text, _, err = in.nextText()
+		text, _, err := in.nextText()
 		t.data.text = rest + text
 		if errors.Is(err, io.EOF) {
 			break
@@ -211,7 +218,5 @@ func (in *rowReader) readTableFile() error {
 				t.data.line, mem.Format(maxRecord))
 		}
 	}
-	err = t.readRows() // anything that is left has a fault, which this reports
-	in.notes = append(in.notes, t.finalNotes()...)
-	return err
+	return read() // anything that is left has a fault, which this reports
 }

@@ -299,3 +299,34 @@ func TestALargeFileIsReadInParts(t *testing.T) {
 		t.Errorf("the mean is %v, want %d", mean, rows/2)
 	}
 }
+
+func TestBlocksAreTheRowsOfTheWholeFile(t *testing.T) {
+	defer func(size int) { blockBytes = size }(blockBytes)
+	blockBytes = 200
+	text := "y;x;colour\n"
+	for i := range 300 {
+		text += fmt.Sprintf("%d,5;%s;%s\n", i, []string{"1,25", "", "7"}[i%3], []string{"red", "\"deep\nblue\""}[i%2])
+	}
+	path := file(t, "data", text)
+	whole := kml.Must(LoadRegression(path, Label("y"), OneHot("colour"), FillMean()))
+	var joined Set[[]float64, float64]
+	blocks := 0
+	for block, err := range RegressionBlocks(path, Like(whole), FillMean()) {
+		equal(t, "the error", err, nil)
+		joined.X = append(joined.X, block.X...)
+		joined.Y = append(joined.Y, block.Y...)
+		joined.Notes = block.Notes
+		blocks++
+	}
+	equal(t, "joined", []any{joined.X, joined.Y, joined.Notes, blocks > 5}, []any{whole.X, whole.Y, whole.Notes, true})
+
+	for range RegressionBlocks(path, Like(whole), FillMean()) {
+		break // going on after this would panic
+	}
+	for want, options := range map[string][]Option{"Like": {Label(0), OneHot(2)}, "line 3": {Like(whole)}} {
+		var last error
+		for _, last = range RegressionBlocks(path, options...) {
+		}
+		requireWords(t, "an error", last, want)
+	}
+}

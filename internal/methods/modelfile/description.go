@@ -29,7 +29,8 @@ type description struct {
 	Scale       float64      `json:",omitempty"`
 	storedGP
 
-	Correlations []float64 `json:",omitempty"` // of CCA
+	Correlations []float64   `json:",omitempty"` // of CCA
+	Sums         *storedSums `json:",omitempty"`
 
 	Shifted   *storedShift `json:",omitempty"`
 	PointType string

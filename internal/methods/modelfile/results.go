@@ -23,6 +23,7 @@ var codecs = []codec{
 	codecOf(writeKMeans, readKMeans),
 	codecOf(writeSpectral, readSpectral),
 	codecOf(writeCCA, readCCA),
+	codecOf(writeSums, readSums),
 }
 
 // codec copies one kind of result to a description, and back.
