@@ -30,6 +30,7 @@ func main() {
 `
 
 func TestNewNotebooksRunAsWritten(t *testing.T) {
+	t.Parallel()
 	untidy := "Survey\nname;height;colour;kind\n"
 	for i := range 40 {
 		untidy += fmt.Sprintf("n%d;%d,5;%s;%s\n", i, i%2*5+i%3, []string{"red", "blue", ""}[i%13/6], []string{"a", "<b>"}[i%2])
@@ -84,6 +85,7 @@ func TestNewNotebooksRunAsWritten(t *testing.T) {
 }
 
 func TestACellThatNamesAWorkbookCanReadIt(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, map[string]string{
 		"wines.xlsx": read("../datasets/testdata/wines.xlsx"),
 		"wines.ipynb": book(notebook.Code("%%\nset := kml.Must(datasets.Load(\"wines.xlsx\"))\n" +

@@ -169,6 +169,7 @@ func (b *tab) readPage(path string) {
 }
 
 func TestHandoutsOfALecturersNotebook(t *testing.T) {
+	t.Parallel()
 	const name = "<i>week #1"
 	dir := folder(t, map[string]string{name + ".ipynb": book(
 		notebook.Markdown("Take $a_1 * b_2 * c$, and `$x$`.\n\n$$\n- x\n$$"),

@@ -142,6 +142,7 @@ func TestAStudentDoesAnExercise(t *testing.T) {
 
 // TestSolutionsAreRun keeps to few cells of Go, since each takes seconds.
 func TestSolutionsAreRun(t *testing.T) {
+	t.Parallel()
 	const signature = "func feature(x kml.Vec) float64"
 	const stub = signature + " { return proof.Todo[float64]() }\n\n%%\n"
 	exercise := notebook.Code(stub+`course.Check("xor-feature", feature)`, notebook.TagExercise)

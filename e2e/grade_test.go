@@ -60,6 +60,7 @@ func classFolder(t *testing.T, copies map[string]string) string {
 }
 
 func TestGrade(t *testing.T) {
+	t.Parallel()
 	visible := 1 + rand.New(rand.NewPCG(2008, 2022)).Float64() // the draw that the notebook shows
 	dir := classFolder(t, map[string]string{
 		"ada/work/sheet.ipynb": markedSheet("return 2 * x", "return x", "Let <script>alert(1)</script> be given."),

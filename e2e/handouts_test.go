@@ -48,6 +48,7 @@ const seen = `(elements => {
 })`
 
 func TestAHandoutShowsWhatLabShows(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, map[string]string{
 		"a.ipynb":   string(kml.Must(demandingNotebook().Marshal())),
 		"b.ipynb":   beyondLab(),
@@ -86,6 +87,7 @@ func TestAHandoutShowsWhatLabShows(t *testing.T) {
 }
 
 func TestFaultsInProseAreReportedWithTheirCell(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, map[string]string{"a.ipynb": book(
 		notebook.Markdown(`$\newcommand{\mine}{m}$`, notebook.TagSolution),
 		notebook.Markdown(`$\mine$`),
@@ -120,6 +122,7 @@ func allText(dir string) string {
 }
 
 func TestTheStudentsFolderIsSafeAndWhole(t *testing.T) {
+	t.Parallel()
 	collapsed := notebook.Markdown("SECRET")
 	collapsed.Metadata["jupyter"] = map[string]any{"source_hidden": true}
 	dir := folder(t, map[string]string{"key.csv": "SECRET", "unused.csv": "SECRET", "a.ipynb": book(
@@ -147,6 +150,7 @@ func TestTheStudentsFolderIsSafeAndWhole(t *testing.T) {
 }
 
 func TestSlipsInTagsAreReported(t *testing.T) {
+	t.Parallel()
 	const stub = "func answer() int { return proof.Todo[int]() }"
 	note := notebook.Markdown("This is on the exam.")
 	note.Metadata["slideshow"] = map[string]any{"slide_type": "notes"}
@@ -165,6 +169,7 @@ func TestSlipsInTagsAreReported(t *testing.T) {
 }
 
 func TestRebuilding(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, nil)
 	for _, name := range []string{"one/a", "two/b"} {
 		writeFile(t, book(notebook.Markdown("# About "+name)), dir, name+".ipynb")
@@ -207,6 +212,7 @@ func TestRebuilding(t *testing.T) {
 }
 
 func TestAFolderOfTheReleaseIsRebuilt(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, map[string]string{"a.ipynb": book(notebook.Markdown("# A")), "b.ipynb": book(notebook.Markdown("OLD"))})
 	outputOf(t, dir, releasedCommand(t), "handouts", "-no-pdf", "out", "a.ipynb", "b.ipynb")
 	writeFile(t, "<p>mine", dir, "out", "mine.html")
@@ -251,6 +257,7 @@ func (b *tab) readDeck(path string) {
 }
 
 func TestTheBook(t *testing.T) {
+	t.Parallel()
 	wide := strings.Repeat("| wideheading ", 14) + "| LASTCOLUMN |\n" + strings.Repeat("|---", 15) + "|\n"
 	dir := folder(t, map[string]string{
 		"a.ipynb": book(

@@ -44,6 +44,7 @@ fmt.Println("after")`
 
 // TestRun keeps to few notebooks and few cells of Go, since each takes seconds.
 func TestRun(t *testing.T) {
+	t.Parallel()
 	failing := map[string]string{
 		"late.ipynb": book(notebook.Markdown("# Title"), notebook.Code(lateFailure), notebook.Code("!true")),
 		"typo.ipynb": book(notebook.Code("%%\nkml.RFB(1)")),
@@ -102,6 +103,7 @@ func TestRun(t *testing.T) {
 }
 
 func TestRunGivesNoInputAndKeepsGoNBsOutputsInOrder(t *testing.T) {
+	t.Parallel()
 	const cell = "!cat\n%%\n_, err := fmt.Scanln(new(int))\nfmt.Println(err)\n" +
 		"gonbui.DisplayHtml(\"<b>shown</b>\")\nfmt.Println(\"after\")"
 	dir := folder(t, map[string]string{"a.ipynb": book(notebook.Code(cell))})

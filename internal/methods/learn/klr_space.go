@@ -104,8 +104,27 @@ type featureSpace struct {
 	poll linalg.Poll
 }
 
-func (s featureSpace) apply(θ, _ linalg.Matrix) linalg.Matrix       { return linalg.Mul(θ, s.Φ, false) }
-func (s featureSpace) applyTranspose(r linalg.Matrix) linalg.Matrix { return linalg.Mul(r, s.Φ, true) }
+// A blocked product would pack all of Φ for one function, so that goes row by row.
+
+func (s featureSpace) apply(θ, _ linalg.Matrix) linalg.Matrix {
+	if θ.Rows > 1 {
+		return linalg.Mul(θ, s.Φ, false)
+	}
+	values := make([]float64, s.Φ.Cols)
+	linalg.AddRows(values, linalg.Rows(s.Φ), linalg.Row(θ, 0))
+	return linalg.AsRow(values)
+}
+
+func (s featureSpace) applyTranspose(r linalg.Matrix) linalg.Matrix {
+	if r.Rows > 1 {
+		return linalg.Mul(r, s.Φ, true)
+	}
+	θ := make([]float64, s.Φ.Rows)
+	for j := range θ {
+		θ[j] = simd.Dot(linalg.Row(s.Φ, j), linalg.Row(r, 0))
+	}
+	return linalg.AsRow(θ)
+}
 
 func (s featureSpace) inverse(w []float64, ridge float64) inverseHessian {
 	return blockInverse(s.scatter(w), w, ridge, s.poll)
@@ -114,9 +133,16 @@ func (s featureSpace) inverse(w []float64, ridge float64) inverseHessian {
 // scatter returns Σ wᵢφᵢφᵢᵀ.
 func (s featureSpace) scatter(w []float64) *linalg.Sym {
 	roots := num.SquareRoots(w)
-	scaled := linalg.NewMatrix(s.Φ.Rows, s.Φ.Cols)
-	for j, row := range linalg.Rows(scaled) {
-		floats.MulTo(row, linalg.Row(s.Φ, j), roots)
+	const width = 760 // of a block of columns, which stays in the cache
+	S := linalg.NewSym(s.Φ.Rows)
+	buffer := linalg.NewMatrix(s.Φ.Rows, min(width, s.Φ.Cols))
+	for from := 0; from < s.Φ.Cols; from += width {
+		to := min(from+width, s.Φ.Cols)
+		scaled := linalg.View(buffer, 0, 0, s.Φ.Rows, to-from)
+		for j := range s.Φ.Rows {
+			floats.MulTo(linalg.Row(scaled, j), linalg.Row(s.Φ, j)[from:to], roots[from:to])
+		}
+		S.AddOuter(1, scaled, s.poll)
 	}
-	return linalg.Outer(scaled, s.poll)
+	return S
 }

@@ -74,6 +74,16 @@ func (x SparseVec) Dot(z SparseVec) float64 {
 
 // Combination returns Σ coef[k]·rows[k].
 func Combination(rows []SparseVec, coef []float64) SparseVec {
+	width, entries := 0, 0
+	for _, x := range rows {
+		entries += len(x.Index)
+		if len(x.Index) > 0 {
+			width = max(width, x.Index[len(x.Index)-1]+1)
+		}
+	}
+	if width <= 4*entries {
+		return denseCombination(rows, coef, width)
+	}
 	sums := map[int]float64{}
 	for k, x := range rows {
 		for at, j := range x.Index {
@@ -83,6 +93,25 @@ func Combination(rows []SparseVec, coef []float64) SparseVec {
 	sum := SparseVec{Index: slices.Sorted(maps.Keys(sums))}
 	for _, j := range sum.Index {
 		sum.Value = append(sum.Value, sums[j])
+	}
+	return sum
+}
+
+// denseCombination is Combination for rows whose indices are few enough to add up in an array.
+func denseCombination(rows []SparseVec, coef []float64, width int) (sum SparseVec) {
+	sums := make([]float64, width)
+	occurs := make([]bool, width)
+	for k, x := range rows {
+		for at, j := range x.Index {
+			sums[j] += coef[k] * x.Value[at]
+			occurs[j] = true
+		}
+	}
+	for j, v := range sums {
+		if occurs[j] {
+			sum.Index = append(sum.Index, j)
+			sum.Value = append(sum.Value, v)
+		}
 	}
 	return sum
 }
