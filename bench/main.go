@@ -5,6 +5,7 @@
 //
 //	go run ./bench                 the comparison; it installs the peers in a venv
 //	go run ./bench -only SVM       the jobs whose names match
+//	go run ./bench -noisy          the comparison, while half of one core is taken
 //	go run ./bench -paths          kml alone, on each instruction set
 //	go run ./bench -growth         kml alone, at ten times the rows
 //	go run ./bench -stream         kml alone, on a file that it never holds
@@ -22,12 +23,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"runtime/pprof"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/sys/unix"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
@@ -45,6 +48,7 @@ type result struct {
 
 func main() {
 	only := flag.String("only", "", "run the jobs whose names match this `regexp`")
+	noisy := flag.Bool("noisy", false, "take half of one core meanwhile")
 	paths := flag.Bool("paths", false, "compare the instruction sets")
 	growth := flag.Bool("growth", false, "show time and memory at ten times the rows")
 	stream := flag.Bool("stream", false, "fit 20 million rows from a file, in blocks")
@@ -86,6 +90,9 @@ func main() {
 		fmt.Println("| Job | Time | Peak memory | Answer |\n|---|---|---|---|")
 	default:
 		installPeers()
+		if *noisy {
+			go takeHalfACore()
+		}
 		fmt.Println("| Job | kml | Faster peer | Ratio | Goal | Share of peak | Memory, kml / peer | Answer, kml / peer |\n|---|---|---|---|---|---|---|---|")
 	}
 	for _, j := range list {
@@ -115,6 +122,25 @@ var peak = sync.OnceValue(func() (best float64) {
 	}
 	return best
 })
+
+// takeHalfACore is busy on one core for 5 ms in every 10. The jobs run in other processes.
+func takeHalfACore() {
+	runtime.LockOSThread()
+	var allowed, one unix.CPUSet
+	check(unix.SchedGetaffinity(0, &allowed))
+	core := 0
+	for !allowed.IsSet(core) {
+		core++
+	}
+	one.Set(core)
+	check(unix.SchedSetaffinity(0, &one))
+	for {
+		for start := time.Now(); time.Since(start) < 5*time.Millisecond; {
+			simd.Peak(1000)
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
 
 func python() string {
 	return filepath.Join(kml.Must(os.UserCacheDir()), "kernelbook", "peers", "bin", "python")

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -26,9 +27,24 @@ func (j job) prepareOther(d data) func() func() string {
 	case "matern":
 		return gramOf(kml.Matern(2.5, 3), d.X)
 	case "linear":
-		return linearSVM(kml.SVM(kml.Linear()).C(j.regularizer), d.X, d.testX, y, testY)
+		return fitSVM(kml.SVM(kml.Linear()).C(j.regularizer), d.X, d.testX, y, testY)
 	case "linearText":
-		return linearSVM(kml.SVM(kml.Sparse(kml.Linear())).C(j.regularizer), unpack(d.X), unpack(d.testX), y, testY)
+		return fitSVM(kml.SVM(kml.Sparse(kml.Linear())).C(j.regularizer), unpack(d.X), unpack(d.testX), y, testY)
+	case "rbfText":
+		return fitSVM(kml.SVM(kml.Sparse(kml.RBFGamma(j.γ))).C(j.regularizer), unpack(d.X), unpack(d.testX), y, testY)
+	case "scales":
+		k := kml.LengthScales(kml.RBF(1).Fix("sigma"), 1, 1, 1, 1, 1, 1, 1, 1).Scale(1)
+		return func() func() string {
+			g := kml.GP(k).Noise(0.01).Tune().Starts(1).Fit(d.X, d.t) // the peer has one start too
+			return say("log likelihood %.2f", func() any { return g.LogLikelihood() })
+		}
+	case "variances":
+		X, t, Z := d.X[:len(d.X)/2], d.t[:len(d.X)/2], d.X[len(d.X)/2:]
+		return func() func() string {
+			g := kml.GP(kml.RBFGamma(j.γ)).Noise(j.regularizer).Fit(X, t)
+			mean, variance := g.Predict(Z), g.Variance(Z)
+			return say("%s", func() any { return fmt.Sprintf("%.6f ± %.6f", mean[0], math.Sqrt(variance[0])) })
+		}
 	case "logistic":
 		return func() func() string {
 			m := kml.KLR(kml.Linear()).Lambda(j.regularizer).Fit(d.X, y)
@@ -59,7 +75,7 @@ func gramOf(k kml.Kernel[kml.Vec], X []kml.Vec) func() func() string {
 	}
 }
 
-func linearSVM[T any](svm kml.SVMLearner[T], X, testX []T, y, testY []int) func() func() string {
+func fitSVM[T any](svm kml.SVMLearner[T], X, testX []T, y, testY []int) func() func() string {
 	return func() func() string {
 		m := svm.Fit(X, y)
 		return say("%.2f%%", func() any { return 100 * m.Accuracy(testX, testY) })
@@ -73,6 +89,20 @@ func histograms(rows, width int) func() (data, error) {
 		for _, x := range d.X {
 			for j, v := range x {
 				x[j] = max(v, 0)
+			}
+		}
+		return d, err
+	}
+}
+
+// overlapping is normal with labels that a noise as large as the signal has blurred.
+func overlapping(rows, width int) func() (data, error) {
+	return func() (data, error) {
+		d, err := normal(rows, width)()
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, targets := range [][]float64{d.t, d.testT} {
+			for i, t := range targets {
+				targets[i] = math.Copysign(1, t+1.5*random.NormFloat64())
 			}
 		}
 		return d, err

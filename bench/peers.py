@@ -53,10 +53,11 @@ def unpack(words: Any) -> Any:
 
 if KIND != "csv":
     X, TEST_X, T, TEST_T = read("x"), read("test_x"), read("t")[0], read("test_t")[0]
-if KIND in ("linear", "linearText", "logistic", "single"):
+if KIND in ("linear", "linearText", "rbfText", "logistic", "single"):
     T, TEST_T = np.sign(T), np.sign(TEST_T)
-if KIND == "linearText":
-    X, TEST_X, KIND = unpack(X), unpack(TEST_X), "linear"
+if KIND in ("linearText", "rbfText"):
+    X, TEST_X = unpack(X), unpack(TEST_X)
+    KIND = "linear" if KIND == "linearText" else "fit"
 
 
 def rbf() -> Any:
@@ -175,6 +176,25 @@ def co2(_: Any) -> Answer:
     return lambda: f"{model.log_marginal_likelihood_value_:.2f}"
 
 
+def scales(_: Any) -> Answer:
+    """Tune a Gaussian process that has a length scale for each feature."""
+    k = gaussian_process.kernels
+    kernel = 1.0 * k.RBF(np.ones(X.shape[1])) + k.WhiteKernel(0.01)
+    model = gaussian_process.GaussianProcessRegressor(kernel).fit(X, T)
+    return lambda: f"{model.log_marginal_likelihood_value_:.2f}"
+
+
+def variances(_: Any) -> Answer:
+    """Fit a Gaussian process to half the rows, and predict the others."""
+    half = len(X) // 2
+    kernel = gaussian_process.kernels.RBF((2 * GAMMA) ** -0.5)
+    model = gaussian_process.GaussianProcessRegressor(
+        kernel, alpha=REGULARIZER, optimizer=None
+    ).fit(X[:half], T[:half])
+    mean, deviation = model.predict(X[half:], return_std=True)
+    return lambda: f"{mean[0]:.6f} ± {deviation[0]:.6f}"
+
+
 def linear(_: Any) -> Answer:
     """Fit LIBLINEAR's SVM, which also penalises the bias."""
     model = svm.LinearSVC(C=REGULARIZER, loss="hinge", random_state=0).fit(X, T)
@@ -210,7 +230,7 @@ def csv(_: Any) -> Answer:
 def main() -> None:
     """Take the best of up to five runs, as jobs.go does."""
     jobs = [gram, eigenvalues, ridge, nystrom, pca, fit, predict, search, klr, co2]
-    jobs += [linear, logistic, svr, single, csv]
+    jobs += [scales, variances, linear, logistic, svr, single, csv]
     work = {job.__name__: job for job in jobs}.get(KIND, gram)
     prepare = {"eigenvalues": rbf, "predict": machine, "single": machine}
     given = prepare.get(KIND, lambda: None)()

@@ -3,10 +3,12 @@ package kml_test
 import (
 	"math"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 	"github.com/kernelbook/kernelbook/kml"
@@ -64,6 +66,15 @@ func TestLinearKernelsAgreeWithTheirGramMatrix(t *testing.T) {
 	agree("its α", ridge.Coef(), ridgeWant.Coef(), 1e-8)
 	agree("KLR", slices.Concat(kml.KLR(linear).Fit(X, y).Proba(X)...), slices.Concat(kml.KLR(hidden).Fit(X, y).Proba(X)...), 1e-5)
 
+	weights := make([]float64, len(X))
+	for i := range weights {
+		weights[i] = float64(1 + i%3)
+	}
+	agree("sparse Ridge", kml.Ridge(kml.Sparse(linear)).Weights(weights).Fit(S, targets).Predict(S),
+		kml.Ridge(hidden).Weights(weights).Fit(X, targets).Predict(X), 1e-8)
+	agree("sparse KLR", slices.Concat(kml.KLR(kml.Sparse(linear)).Fit(S, y).Proba(S)...),
+		slices.Concat(kml.KLR(hidden).Fit(X, y).Proba(X)...), 1e-5)
+
 	// Far from the origin, the fit and its bias are the same.
 	var far []kml.Vec
 	for _, x := range X {
@@ -72,6 +83,34 @@ func TestLinearKernelsAgreeWithTheirGramMatrix(t *testing.T) {
 		far = append(far, x)
 	}
 	agree("SVM far away", kml.SVM(linear).C(0.3).Tol(1e-7).Fit(far, two).Decision(far), want, 1e-4)
+}
+
+// The Gram matrix of these rows would take 3.6 GB.
+func TestLinearKernelsNeedNoGramMatrix(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
+	X, S, targets, y := thinRows(30_000, 20)
+	dense, sparse := kml.Linear(), kml.Sparse(kml.Linear())
+	if kml.Ridge(kml.RBF(1)).Fit(X, targets).Err() == nil {
+		t.Fatal("the limit on memory does not refuse a Gram matrix")
+	}
+	ridge := floats.Distance(kml.Ridge(dense).Fit(X, targets).Predict(X), kml.Ridge(sparse).Fit(S, targets).Predict(S), 2)
+	klr := kml.KLR(dense).Fit(X, y).Objective()/kml.KLR(sparse).Fit(S, y).Objective() - 1
+	if !(ridge < 1e-6 && math.Abs(klr) < 1e-8) {
+		t.Errorf("dense and sparse rows differ by %g for Ridge, and by %g for KLR", ridge, klr)
+	}
+}
+
+// The index of sparse rows has bands of columns, and stores common keys in another way than rare ones.
+func TestSparseGramMatricesAreTheDenseOnes(t *testing.T) {
+	X, S, _, _ := thinRows(450, 300)
+	for _, k := range []kml.Kernel[kml.Vec]{kml.Linear(), kml.RBF(2)} {
+		if !mat.EqualApprox(kml.Sparse(k).Gram(S), k.Gram(X), 1e-13) {
+			t.Errorf("%v: the Gram matrices differ", k)
+		}
+		if !mat.EqualApprox(kml.Sparse(k).Cross(S[:50], S[50:]), k.Cross(X[:50], X[50:]), 1e-13) {
+			t.Errorf("%v: the cross matrices differ", k)
+		}
+	}
 }
 
 func sameAlone[T any](t *testing.T, k kml.Kernel[T], X []T, targets []float64) {
@@ -91,7 +130,8 @@ func TestOneRowGetsTheBitsOfABatch(t *testing.T) {
 		for _, width := range []int{9, 200} {
 			X, S, targets, _ := thinRows(400, width)
 			for _, k := range []kml.Kernel[kml.Vec]{
-				kml.RBF(2), kml.Linear(), kml.Laplacian(3), kml.ChiSquared(0.3), kml.Poly(2, 1).Normalize().Plus(kml.RBF(1)),
+				kml.RBF(2), kml.Linear(), kml.Laplacian(3), kml.ChiSquared(0.3), kml.Matern(2.5, 2),
+				kml.Poly(2, 1).Normalize().Plus(kml.RBF(1)),
 			} {
 				sameAlone(t, k, X, targets)
 			}

@@ -99,13 +99,9 @@ func (k matern) profile(row []float64) {
 	a, b := k.closedForm()
 	rate := k.rate()
 	mem.WithScratch(len(row), func(s []float64) {
-		for i, d := range row {
-			s[i] = math.Sqrt(min(rate*d, 1e9)) // the value is 0 long before, and s² must not overflow
-		}
+		simd.Sqrt(s, row, rate, 1e9) // the value is 0 long before, and s² must not overflow
 		simd.Exp(row, s, -1)
-		for i, v := range s {
-			row[i] *= 1 + v*(a+v*b)
-		}
+		simd.TimesQuadratic(row, s, a, b)
 	})
 }
 

@@ -1,7 +1,5 @@
 package kernel
 
-import "sort"
-
 // bag is a sparse feature vector: each key once, with its value.
 type bag[K comparable] struct {
 	keys   []K
@@ -49,40 +47,3 @@ func (p *bagPoints[K]) at(i int, z points, j int) (sum float64) {
 	return sum
 }
 
-// posting says that a bound column has some key, with the given value.
-type posting struct {
-	column int
-	value  float64
-}
-
-// bind builds an inverted index, so that a block visits only the keys that two bags share.
-func (p *bagPoints[K]) bind(columns []int) block {
-	index := map[K][]posting{}
-	for c, j := range columns {
-		for k, key := range p.bags[j].keys {
-			index[key] = append(index[key], posting{column: c, value: p.bags[j].values[k]})
-		}
-	}
-	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
-		for r, i := range rows {
-			row := dst[r*ld:][:j1-j0]
-			clear(row)
-			own := x.(*bagPoints[K]).bags[i]
-			for k, key := range own.keys {
-				addPostings(row, j0, own.values[k], index[key])
-			}
-		}
-	}
-}
-
-// addPostings adds v times the postings to a row, which starts at column j0.
-func addPostings(row []float64, j0 int, v float64, postings []posting) {
-	first := sort.Search(len(postings), func(n int) bool { return postings[n].column >= j0 })
-	for _, p := range postings[first:] {
-		c := p.column - j0
-		if c >= len(row) {
-			break
-		}
-		row[c] += v * p.value
-	}
-}

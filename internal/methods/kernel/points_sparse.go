@@ -3,6 +3,7 @@ package kernel
 import (
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
 
 // sparseDots prepares sparse vectors for their dot products.
@@ -56,17 +57,20 @@ func (p *sparseDistances) at(i int, other points, j int) (sum float64) {
 
 func (p *sparseDistances) bind(columns []int) block {
 	fill := p.dots.bind(columns)
+	norms := seq.Pick(p.norms, columns)
 	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
 		other := x.(*sparseDistances)
 		fill(dst, ld, other.dots, rows, j0, j1)
 		for r, i := range rows {
-			for c, j := range columns[j0:j1] {
-				size := other.norms[i] + p.norms[j]
-				d := size - 2*dst[r*ld+c]
+			row := dst[r*ld:][:j1-j0]
+			own := other.norms[i]
+			for c, norm := range norms[j0:j1] {
+				size := own + norm
+				d := size - 2*row[c]
 				if !(d > size/256) { // more than 8 bits were lost
-					d = other.at(i, p, j)
+					d = other.at(i, p, columns[j0+c])
 				}
-				dst[r*ld+c] = d
+				row[c] = d
 			}
 		}
 	}

@@ -93,6 +93,12 @@ func (o KLR) Fit(t *Training) Solution {
 	if t.isTall() {
 		return o.onTall(t)
 	}
+	if sparse := t.sparseSpace(); sparse != nil {
+		s, confirmed := o.onSparse(t, sparse)
+		if confirmed {
+			return s
+		}
+	}
 	K := t.Gram(2, "use Landmarks(m)", t.Part(0, 0.05))
 	diagonal := K.Diagonal()
 	p := o.problem(t, gramSpace{K: K, diagonal: diagonal, poll: t.cancelOnly()}, t.N, math.Sqrt(num.MaxAbs(diagonal)))

@@ -48,7 +48,8 @@ func (p *klrProblem) minimise(u direction) *newtonRun {
 	defer parallel.KeepAwake()()
 	r := &newtonRun{p: p, result: &KLRResult{}, point: u, gainShare: 1}
 	// There is a factor for each output, and the last step's stay until they are collected.
-	r.canFactor = mem.Fits(float64(2*p.outputs)*linalg.SymBytes(p.size)) == nil
+	_, isSparse := p.space.(*sparseSpace)
+	r.canFactor = !isSparse && mem.Fits(float64(2*p.outputs)*linalg.SymBytes(p.size)) == nil
 	_, inGram := p.space.(gramSpace)
 	r.factored = r.canFactor && (p.t.N <= 400 || !inGram)
 	r.evaluate()
@@ -82,7 +83,8 @@ func (r *newtonRun) shouldStop() bool {
 		r.gap = min(r.gap, bound)
 		r.certified = bound <= max(r.p.options.Tol, certifiedShare)*objective
 	}
-	if r.certified || r.stalls == 3 {
+	sparse, isSparse := r.p.space.(*sparseSpace)
+	if r.certified || r.stalls == 3 || isSparse && sparse.budget < 0 {
 		return true
 	}
 	r.exhausted = r.iterations == cmp.Or(r.p.options.MaxIterations, 200)

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
@@ -20,6 +21,16 @@ import (
 
 // manyRows is the number from which they are taken. Below it a Gram matrix costs a few milliseconds.
 const manyRows = 1000
+
+// NeedsNoGram reports whether the kernel is linear, on rows that these routes fit faster than a Gram matrix would.
+func NeedsNoGram(k *kernel.Kernel, X sample.Sample) bool {
+	split := k.SplitLinear()
+	if X.Len() < 2*manyRows || !split.IsLinear() { // a fold may have only half the rows
+		return false
+	}
+	dense, isDense := split.Linear[0].Features(X).List.([]sample.Vec)
+	return !isDense || 16*len(dense[0]) <= len(dense)
+}
 
 // linearRows returns a function that gives some rows in the form that linsvm takes, or nil unless the kernel is linear.
 func (t *Training) linearRows() func(rows []int) linsvm.Rows {

@@ -80,6 +80,12 @@ func (o Ridge) Fit(t *Training) Solution {
 	if t.isTall() {
 		return o.solvePrimal(t, t.explicit(Landmarks{})).Solution
 	}
+	if sparse := t.sparseSpace(); sparse != nil {
+		terms := o.solveSparse(t, sparse)
+		if terms != nil {
+			return ridgeSolution(t, terms)
+		}
+	}
 	dual := o.solveDual(t, t.Poll)
 	x := t.explicitIfBetter(dual.err)
 	if x != nil {

@@ -80,6 +80,10 @@ func detach(v reflect.Value) {
 			return
 		}
 		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		element := v.Type().Elem().Kind()
+		if element <= reflect.Complex128 { // booleans and numbers hold nothing more to copy
+			return
+		}
 		fallthrough
 	case reflect.Array:
 		for i := range v.Len() {

@@ -169,3 +169,10 @@ func combine(X Rows, β []float64) []float64 {
 	}
 	return sums[0]
 }
+
+// GramTimes returns Kβ, for Kᵢⱼ = ⟨xᵢ, xⱼ⟩, in two passes over the rows.
+func GramTimes(X Rows, β []float64) []float64 {
+	product := make([]float64, len(β))
+	dots(X, combine(X, β), product)
+	return product
+}

@@ -110,6 +110,28 @@ func expFront(dst, x []float64, scale float64) int {
 	return done
 }
 
+func sqrtFront(dst, x []float64, scale, limit float64) int {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		sqrtAVX512(done, &dst[0], &x[0], scale, limit)
+	case AVX2:
+		sqrtAVX2(done, &dst[0], &x[0], scale, limit)
+	}
+	return done
+}
+
+func timesQuadraticFront(y, x []float64, a, b float64) int {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		timesQuadraticAVX512(done, &y[0], &x[0], 1, a, b)
+	case AVX2:
+		timesQuadraticAVX2(done, &y[0], &x[0], 1, a, b)
+	}
+	return done
+}
+
 func peak(n int) float64 {
 	const (
 		perRound   = 12 // fused multiply-adds in a round of the assembly's loop

@@ -11,3 +11,7 @@ func rowAssembly(Op, float64, []float64, Panels, bool, []float64, int) bool { re
 func symmetricFront(_ []float64, _, _ int, _, _, _, _ []float64, _ *[4]float64) int { return 0 }
 
 func bothWaysFront(_, _ int, _ []float64, _ int, _, _, _, _ []float64) int { return 0 }
+
+func sqrtFront(_, _ []float64, _, _ float64) int { return 0 }
+
+func timesQuadraticFront(_, _ []float64, _, _ float64) int { return 0 }

@@ -27,6 +27,12 @@ func expandAVX2(n int, x *float64, norms *float64, own float64, share float64) f
 func expAVX2(n int, dst *float64, x *float64, scale float64)
 
 //go:noescape
+func sqrtAVX2(n int, dst *float64, x *float64, scale float64, limit float64)
+
+//go:noescape
+func timesQuadraticAVX2(n int, y *float64, x *float64, c0 float64, c1 float64, c2 float64)
+
+//go:noescape
 func productsAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
 
 //go:noescape
@@ -66,6 +72,12 @@ func expandAVX512(n int, x *float64, norms *float64, own float64, share float64)
 
 //go:noescape
 func expAVX512(n int, dst *float64, x *float64, scale float64)
+
+//go:noescape
+func sqrtAVX512(n int, dst *float64, x *float64, scale float64, limit float64)
+
+//go:noescape
+func timesQuadraticAVX512(n int, y *float64, x *float64, c0 float64, c1 float64, c2 float64)
 
 //go:noescape
 func productsAVX512(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)

@@ -1003,6 +1003,59 @@ DATA c409ff80000000000<>+48(SB)/8, $0x409ff80000000000
 DATA c409ff80000000000<>+56(SB)/8, $0x409ff80000000000
 GLOBL c409ff80000000000<>(SB), RODATA|NOPTR, $64
 
+// func sqrtAVX2(n int, dst *float64, x *float64, scale float64, limit float64)
+// Requires: AVX
+TEXT ·sqrtAVX2(SB), NOSPLIT, $0-40
+	MOVQ         n+0(FP), AX
+	MOVQ         dst+8(FP), CX
+	MOVQ         x+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD scale+24(FP), Y2
+	VBROADCASTSD limit+32(FP), Y3
+
+one:
+	LEAQ    4(BX), SI
+	CMPQ    SI, AX
+	JG      oneEnd
+	VMULPD  (DX)(BX*8), Y2, Y0
+	VMINPD  Y0, Y3, Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, (CX)(BX*8)
+	ADDQ    $0x00000004, BX
+	JMP     one
+
+oneEnd:
+	VZEROUPPER
+	RET
+
+// func timesQuadraticAVX2(n int, y *float64, x *float64, c0 float64, c1 float64, c2 float64)
+// Requires: AVX
+TEXT ·timesQuadraticAVX2(SB), NOSPLIT, $0-48
+	MOVQ         n+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         x+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD c0+24(FP), Y2
+	VBROADCASTSD c1+32(FP), Y3
+	VBROADCASTSD c2+40(FP), Y4
+
+one:
+	LEAQ    4(BX), SI
+	CMPQ    SI, AX
+	JG      oneEnd
+	VMULPD  (DX)(BX*8), Y4, Y0
+	VADDPD  Y3, Y0, Y0
+	VMULPD  (DX)(BX*8), Y0, Y0
+	VADDPD  Y2, Y0, Y0
+	VMULPD  (CX)(BX*8), Y0, Y0
+	VMOVUPD Y0, (CX)(BX*8)
+	ADDQ    $0x00000004, BX
+	JMP     one
+
+oneEnd:
+	VZEROUPPER
+	RET
+
 // func productsAVX2(k int, rows *[]float64, right *float64, ldb int, step int, out *float64, ldc int, panels int, alpha float64, add int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·productsAVX2(SB), NOSPLIT, $0-80
@@ -4352,6 +4405,59 @@ oneExtreme:
 oneDone:
 	ADDQ $0x00000008, BX
 	JMP  one
+
+oneEnd:
+	VZEROUPPER
+	RET
+
+// func sqrtAVX512(n int, dst *float64, x *float64, scale float64, limit float64)
+// Requires: AVX, AVX512F
+TEXT ·sqrtAVX512(SB), NOSPLIT, $0-40
+	MOVQ         n+0(FP), AX
+	MOVQ         dst+8(FP), CX
+	MOVQ         x+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD scale+24(FP), Z2
+	VBROADCASTSD limit+32(FP), Z3
+
+one:
+	LEAQ    8(BX), SI
+	CMPQ    SI, AX
+	JG      oneEnd
+	VMULPD  (DX)(BX*8), Z2, Z0
+	VMINPD  Z0, Z3, Z0
+	VSQRTPD Z0, Z0
+	VMOVUPD Z0, (CX)(BX*8)
+	ADDQ    $0x00000008, BX
+	JMP     one
+
+oneEnd:
+	VZEROUPPER
+	RET
+
+// func timesQuadraticAVX512(n int, y *float64, x *float64, c0 float64, c1 float64, c2 float64)
+// Requires: AVX, AVX512F
+TEXT ·timesQuadraticAVX512(SB), NOSPLIT, $0-48
+	MOVQ         n+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         x+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSD c0+24(FP), Z2
+	VBROADCASTSD c1+32(FP), Z3
+	VBROADCASTSD c2+40(FP), Z4
+
+one:
+	LEAQ    8(BX), SI
+	CMPQ    SI, AX
+	JG      oneEnd
+	VMULPD  (DX)(BX*8), Z4, Z0
+	VADDPD  Z3, Z0, Z0
+	VMULPD  (DX)(BX*8), Z0, Z0
+	VADDPD  Z2, Z0, Z0
+	VMULPD  (CX)(BX*8), Z0, Z0
+	VMOVUPD Z0, (CX)(BX*8)
+	ADDQ    $0x00000008, BX
+	JMP     one
 
 oneEnd:
 	VZEROUPPER

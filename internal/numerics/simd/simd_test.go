@@ -85,6 +85,25 @@ func TestVectorRoutines(t *testing.T) {
 	})
 }
 
+func TestSqrtAndTimesQuadratic(t *testing.T) {
+	eachPath(t, func(t *testing.T, draw func(int) []float64) {
+		for n := range 40 {
+			x, y, roots := draw(n), draw(n), draw(n)
+			var wantY, wantRoots []float64
+			for i, v := range x {
+				wantY = append(wantY, y[i]*(1+2*v+3*v*v))
+				wantRoots = append(wantRoots, min(2*math.Abs(v), 10))
+			}
+			TimesQuadratic(y, x, 2, 3)
+			floats.Mul(x, x)
+			Sqrt(roots, x, 4, 100)
+			if !slices.Equal(y, wantY) || !slices.Equal(roots, wantRoots) {
+				t.Fatalf("n = %d: got %v and %v, want %v and %v", n, y, roots, wantY, wantRoots)
+			}
+		}
+	})
+}
+
 func TestExp(t *testing.T) {
 	eachPath(t, func(t *testing.T, draw func(int) []float64) {
 		x := append(floats.Span(make([]float64, 20001), -760, 709), 0, 1e-300, math.Inf(-1), -1e300)

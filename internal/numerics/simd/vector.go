@@ -133,6 +133,23 @@ func Exp(dst, x []float64, scale float64) {
 	}
 }
 
+// Sqrt sets dstᵢ = √min(scale·xᵢ, limit). dst may be x.
+func Sqrt(dst, x []float64, scale, limit float64) {
+	dst = dst[:len(x)]
+	for i := sqrtFront(dst, x, scale, limit); i < len(x); i++ {
+		dst[i] = math.Sqrt(min(scale*x[i], limit))
+	}
+}
+
+// TimesQuadratic multiplies yᵢ by 1 + a·xᵢ + b·xᵢ². A result does not depend on its place in the slice.
+func TimesQuadratic(y, x []float64, a, b float64) {
+	y = y[:len(x)]
+	for i := timesQuadraticFront(y, x, a, b); i < len(x); i++ {
+		slope := a + float64(b*x[i]) // the conversions forbid fusing, which the assembly does not do
+		y[i] *= 1 + float64(slope*x[i])
+	}
+}
+
 // Finite reports whether x holds neither NaN nor ±Inf. For those, and only for
 // those, xᵢ − xᵢ is NaN instead of 0.
 func Finite(x []float64) bool { return SqDist(x, x) == 0 }

@@ -46,8 +46,7 @@ func (p *plan) report() string {
 // writeColumns gives each column a line, except that a long run of like ones shares one.
 func (p *plan) writeColumns(out *strings.Builder) {
 	const longRun = 12
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "  \tColumn\tUse\tWhy")
+	lines := []string{"  \tColumn\tUse\tWhy"}
 	for rest := p.columns; len(rest) > 0; {
 		c := rest[0]
 		run := 1
@@ -56,7 +55,8 @@ func (p *plan) writeColumns(out *strings.Builder) {
 		}
 		if run >= longRun && c.role == asNumber {
 			last := rest[run-1]
-			fmt.Fprintf(table, "%d–%d\t%s … %s\tfeatures\t%s\n", c.at, last.at, printable(c.Name), printable(last.Name), c.Kind)
+			line := fmt.Sprintf("%d–%d\t%s … %s\tfeatures\t%s", c.at, last.at, printable(c.Name), printable(last.Name), c.Kind)
+			lines = append(lines, line)
 			rest = rest[run:]
 			continue
 		}
@@ -64,10 +64,12 @@ func (p *plan) writeColumns(out *strings.Builder) {
 		if c.Missing > 0 && c.role != leftOut {
 			why += fmt.Sprintf(" (%d missing)", c.Missing)
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", c.at, printable(c.Name), c.role, why)
+		lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", c.at, printable(c.Name), c.role, why))
 		rest = rest[1:]
 	}
-	_ = table.Flush() // to a strings.Builder, which never fails
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, strings.Join(lines, "\n")) // to a strings.Builder, which never fails
+	_ = table.Flush()
 }
 
 // writeFlags lists those that bear on this file.

@@ -15,6 +15,8 @@ func main() {
 		subtract(s)
 		expand(s)
 		exp(s)
+		sqrt(s)
+		timesQuadratic(s)
 		tiles(s, products)
 		tiles(s, distances)
 		symmetric(s, "symv", false)

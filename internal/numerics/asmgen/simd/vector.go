@@ -133,6 +133,46 @@ func expand(s a.ISA) {
 	a.End()
 }
 
+func sqrt(s a.ISA) {
+	s.Func("sqrt", "func(n int, dst, x *float64, scale, limit float64)")
+	n := a.Arg("n")
+	dst := a.Arg("dst")
+	x := a.Arg("x")
+	i := a.Counter()
+	scale := s.Spread("scale", 2)
+	limit := s.Spread("limit", 3)
+	v := s.V(0)
+	a.Loop("one", i, n, s.Lanes, func() {
+		b.VMULPD(s.At(x, i, 0), scale, v)
+		b.VMINPD(v, limit, v) // in this order a NaN stays
+		b.VSQRTPD(v, v)
+		b.VMOVUPD(v, s.At(dst, i, 0))
+	})
+	a.End()
+}
+
+// timesQuadratic multiplies y by c0 + c1·x + c2·x².
+func timesQuadratic(s a.ISA) {
+	s.Func("timesQuadratic", "func(n int, y, x *float64, c0, c1, c2 float64)")
+	n := a.Arg("n")
+	y := a.Arg("y")
+	x := a.Arg("x")
+	i := a.Counter()
+	c0 := s.Spread("c0", 2)
+	c1 := s.Spread("c1", 3)
+	c2 := s.Spread("c2", 4)
+	v := s.V(0)
+	a.Loop("one", i, n, s.Lanes, func() {
+		b.VMULPD(s.At(x, i, 0), c2, v)
+		b.VADDPD(c1, v, v)
+		b.VMULPD(s.At(x, i, 0), v, v)
+		b.VADDPD(c0, v, v)
+		b.VMULPD(s.At(y, i, 0), v, v)
+		b.VMOVUPD(v, s.At(y, i, 0))
+	})
+	a.End()
+}
+
 // peak runs 12n fused multiply-adds on registers.
 func peak(s a.ISA) {
 	b.TEXT("peak"+s.Name, b.NOSPLIT, "func(n int)")
