@@ -130,6 +130,9 @@ func (t *tables) tableFor(l learn.Learner, k int, train []int) table {
 	if usesFeatures || traits.ShiftInvariant && scaled.OriginsFor(t.X) != nil {
 		return table{}
 	}
+	if learn.NeedsNoGram(scaled, t.X) {
+		return table{}
+	}
 	if l.Scaler.IsZero() {
 		return t.shared[k]()
 	}

@@ -56,7 +56,7 @@ func finish(result int) {
 }
 
 // loop runs body once for each step entries of R0, which is a positive multiple of step.
-func loop(step int, body func()) {
+func loop(body func()) {
 	label("loop")
 	body()
 	emit("SUBS $%d, R0", step)

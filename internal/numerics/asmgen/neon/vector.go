@@ -24,7 +24,7 @@ func reductions() {
 	reduction := func(name, arguments string, term func(sum, x, y int)) {
 		start(name, arguments)
 		each(zero)
-		loop(step, func() {
+		loop(func() {
 			load(1, 4, group)
 			if _, hasY := places["y"]; hasY {
 				load(2, 8, group)
@@ -48,7 +48,7 @@ func reductions() {
 func axpy() {
 	start("axpy", "n a x y")
 	spread(1, 16)
-	loop(step, func() {
+	loop(func() {
 		peek(3, 0, group)
 		load(2, 4, group)
 		each(func(v int) { addTimes(v, 4+v, 16) })
@@ -65,7 +65,7 @@ func axpy4() {
 		emit("MOVD %d(R2), R%d", r*sliceBytes, 8+r)
 		emit("ADD R3<<3, R%d", 8+r)
 	}
-	loop(step, func() {
+	loop(func() {
 		peek(4, 0, group)
 		for r := range 4 {
 			load(8+r, 4, group)
@@ -79,7 +79,7 @@ func axpy4() {
 func subtract() {
 	start("subtract", "n dst x theirs own")
 	spread(4, 16)
-	loop(step, func() {
+	loop(func() {
 		load(2, 0, group)
 		load(3, 4, group)
 		each(func(v int) {
@@ -98,7 +98,7 @@ func expand() {
 	spread(3, own)
 	spread(4, share)
 	zero(least)
-	loop(step, func() {
+	loop(func() {
 		peek(1, 0, group)
 		load(2, 4, group)
 		each(func(v int) {
@@ -133,7 +133,7 @@ func exp() {
 	constant(asmgen.Ln2Hi, ln2Hi)
 	constant(math.Ln2-asmgen.Ln2Hi, ln2Lo)
 	constant(2*1023, biases)
-	loop(step, func() {
+	loop(func() {
 		load(2, y, group)
 		each(func(v int) {
 			fmul.do(y+v, y+v, scale)
