@@ -100,9 +100,14 @@ func TestLinearKernelsNeedNoGramMatrix(t *testing.T) {
 	}
 }
 
-// The index of sparse rows has bands of columns, and stores common keys in another way than rare ones.
+// The indexes of sparse rows have bands of columns, and store frequent keys in another way than rare ones.
 func TestSparseGramMatricesAreTheDenseOnes(t *testing.T) {
-	X, S, _, _ := thinRows(450, 300)
+	X, S, targets, _ := thinRows(2500, 300)
+	got := kml.SVR(kml.Sparse(kml.RBF(2))).Tol(1e-8).Fit(S, targets).Predict(S)
+	want := kml.SVR(kml.RBF(2)).Tol(1e-8).Fit(X, targets).Predict(X)
+	if !floats.EqualApprox(got, want, 1e-6) {
+		t.Error("the SVRs differ")
+	}
 	for _, k := range []kml.Kernel[kml.Vec]{kml.Linear(), kml.RBF(2)} {
 		if !mat.EqualApprox(kml.Sparse(k).Gram(S), k.Gram(X), 1e-13) {
 			t.Errorf("%v: the Gram matrices differ", k)

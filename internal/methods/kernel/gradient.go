@@ -7,6 +7,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
@@ -25,6 +26,8 @@ type tile struct {
 	// stretch is nil, unless length scales lie above. The kernel then also adds, for each feature d,
 	// Σ Wᵢⱼ·∂k(xᵢ, zⱼ)/∂log c, where c multiplies feature d of both points.
 	stretch []float64
+
+	arena *mem.Arena // for arrays that end with the tile; it may be nil
 }
 
 // gradient holds the sums for one node of a kernel, and for its parts.
@@ -153,7 +156,7 @@ func (t tile) stretchByDifferences(k *Kernel) {
 
 // fill returns the values of the tile's points as prepare prepares them, row after row.
 func (t tile) fill(prepare func(X sample.Sample) points) []float64 {
-	values := make([]float64, len(t.W.Data))
+	values := t.arena.Floats(len(t.W.Data))
 	columns := prepare(t.Z).bind(seq.UpTo(t.W.Cols))
 	columns(values, t.W.Cols, prepare(t.X), seq.UpTo(t.W.Rows), 0, t.W.Cols)
 	return values
@@ -174,35 +177,26 @@ func (t tile) times(factors []float64) tile {
 
 // through returns the tile of mapped points. It asks for no stretch, which would be of other features.
 func (t tile) through(mapping func(X sample.Sample) sample.Sample) tile {
-	return tile{X: mapping(t.X), Z: mapping(t.Z), W: t.W}
+	return tile{X: mapping(t.X), Z: mapping(t.Z), W: t.W, arena: t.arena}
 }
 
 // throughDistances serves a radial kernel. slope replaces squared distances by the kernel's derivative
 // by them. It returns the derivative by the logarithm of a factor of all the squared distances.
 func (t tile) throughDistances(slope func(row []float64)) float64 {
 	distances := t.fill(squaredDistances)
-	slopes := slices.Clone(distances)
+	slopes := t.arena.Floats(len(distances))
+	copy(slopes, distances)
 	slope(slopes)
 	t = t.times(slopes)
 	if t.stretch == nil {
 		return t.sum(distances)
 	}
-	differences := make([]float64, t.W.Cols)
 	for d, feature := range linalg.Columns(sample.Matrix(t.Z.Dense())) {
 		for i, x := range t.X.Dense() {
-			t.stretch[d] += 2 * weightedSquares(differences, linalg.Row(t.W, i), feature, x[d])
+			t.stretch[d] += 2 * simd.WeightedSquares(linalg.Row(t.W, i), feature, x[d])
 		}
 	}
 	return t.sum(distances)
-}
-
-// weightedSquares returns Σ wⱼ(zⱼ − x)². It overwrites scratch.
-func weightedSquares(scratch, w, z []float64, x float64) float64 {
-	scratch = scratch[:len(z)]
-	for j, v := range z {
-		scratch[j] = (v - x) * (v - x)
-	}
-	return simd.Dot(w, scratch)
 }
 
 // stretchDots adds the stretch of ⟨x, z⟩.

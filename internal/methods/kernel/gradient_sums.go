@@ -7,6 +7,7 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
+	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 )
@@ -23,7 +24,7 @@ type Derivatives struct {
 const tileRows, tileColumns = BlockRows, 2 * BlockColumns
 
 // sum runs tasks that each add to a gradient of their own, and adds those up in order.
-func (d Derivatives) sum(tasks int, task func(n int, g *gradient)) []float64 {
+func (d Derivatives) sum(tasks int, task func(n int, g *gradient, arena *mem.Arena)) []float64 {
 	wanted := make([]bool, len(d.Kernel.Params()))
 	for _, place := range d.Places {
 		wanted[place] = true
@@ -32,7 +33,7 @@ func (d Derivatives) sum(tasks int, task func(n int, g *gradient)) []float64 {
 	parallel.For(tasks, func(n int) {
 		d.Poll(0)
 		g, _ := newGradient(d.Kernel, wanted)
-		task(n, g)
+		mem.WithArena(func(arena *mem.Arena) { task(n, g, arena) })
 		g.each(func(sum *float64, _ bool) { sums[n] = append(sums[n], *sum) })
 	})
 	total := make([]float64, len(d.Places))
@@ -46,13 +47,13 @@ func (d Derivatives) sum(tasks int, task func(n int, g *gradient)) []float64 {
 func (d Derivatives) OfCross(X, Z sample.Sample, W linalg.Matrix) []float64 {
 	stripes := slices.Collect(slices.Chunk(seq.UpTo(W.Rows), tileRows))
 	bands := slices.Collect(slices.Chunk(seq.UpTo(W.Cols), tileColumns))
-	return d.sum(len(stripes)*len(bands), func(n int, g *gradient) {
+	return d.sum(len(stripes)*len(bands), func(n int, g *gradient, arena *mem.Arena) {
 		rows, columns := stripes[n/len(bands)], bands[n%len(bands)]
-		weights := linalg.NewMatrix(len(rows), len(columns))
+		weights := linalg.Over(arena.Floats(len(rows)*len(columns)), len(columns))
 		for r, i := range rows {
 			copy(linalg.Row(weights, r), linalg.Row(W, i)[columns[0]:])
 		}
-		g.add(tile{X: X.Pick(rows), Z: Z.Pick(columns), W: weights})
+		g.add(tile{X: X.Pick(rows), Z: Z.Pick(columns), W: weights, arena: arena})
 	})
 }
 
@@ -65,24 +66,27 @@ func (d Derivatives) OfGram(X sample.Sample, W *linalg.Sym) []float64 {
 			tiles = append(tiles, place{rows: rows, columns: columns})
 		}
 	}
-	return d.sum(len(tiles), func(n int, g *gradient) {
+	return d.sum(len(tiles), func(n int, g *gradient, arena *mem.Arena) {
 		rows, columns := tiles[n].rows, tiles[n].columns
-		weights := linalg.NewMatrix(len(rows), len(columns))
+		weights := linalg.Over(arena.Floats(len(rows)*len(columns)), len(columns))
 		for r, i := range rows {
 			row := linalg.Row(weights, r)
-			copy(row, W.Row(i)[min(columns[0], i+1):])
+			copied := copy(row, W.Row(i)[min(columns[0], i+1):])
+			clear(row[copied:])
 			floats.Scale(2, row)
 			onDiagonal := i - columns[0]
 			if onDiagonal >= 0 && onDiagonal < len(row) {
 				row[onDiagonal] /= 2
 			}
 		}
-		g.add(tile{X: X.Pick(rows), Z: X.Pick(columns), W: weights})
+		g.add(tile{X: X.Pick(rows), Z: X.Pick(columns), W: weights, arena: arena})
 	})
 }
 
 // OfDiagonal returns Σᵢ wᵢ·∂k(xᵢ, xᵢ)/∂θ.
 func (d Derivatives) OfDiagonal(X sample.Sample, w []float64) []float64 {
 	parts := slices.Collect(slices.Chunk(seq.UpTo(len(w)), 8*tileRows))
-	return d.sum(len(parts), func(n int, g *gradient) { g.addDiagonal(X.Pick(parts[n]), seq.Pick(w, parts[n]), nil) })
+	return d.sum(len(parts), func(n int, g *gradient, _ *mem.Arena) {
+		g.addDiagonal(X.Pick(parts[n]), seq.Pick(w, parts[n]), nil)
+	})
 }

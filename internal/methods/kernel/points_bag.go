@@ -1,5 +1,7 @@
 package kernel
 
+import "sync"
+
 // bag is a sparse feature vector: each key once, with its value.
 type bag[K comparable] struct {
 	keys   []K
@@ -24,7 +26,28 @@ func tally[K comparable](keys []K) bag[K] {
 }
 
 // bagPoints gives the dot products of bags.
-type bagPoints[K comparable] struct{ bags []bag[K] }
+type bagPoints[K comparable] struct {
+	bags []bag[K]
+
+	once    sync.Once
+	divided *dividedBags // made for the first block of these bags with themselves
+}
+
+// bind makes whichever index its blocks turn out to need.
+func (p *bagPoints[K]) bind(columns []int) block {
+	own := sync.OnceValue(func() *ownColumns {
+		p.once.Do(func() { p.divided = divide(p.bags) })
+		return p.divided.bind(columns)
+	})
+	bands := sync.OnceValue(func() block { return p.bindBands(columns) })
+	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
+		if x == points(p) {
+			own().fill(dst, ld, rows, j0, j1)
+		} else {
+			bands()(dst, ld, x, rows, j0, j1)
+		}
+	}
+}
 
 func (p *bagPoints[K]) cost() int { return 200 }
 
@@ -46,4 +69,3 @@ func (p *bagPoints[K]) at(i int, z points, j int) (sum float64) {
 	}
 	return sum
 }
-

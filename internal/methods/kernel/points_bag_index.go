@@ -8,7 +8,7 @@ import (
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
-// Blocks of bags' dot products go through an inverted index, so that they visit only the keys that two bags share.
+// Blocks between two samples of bags go through an inverted index, so that they visit only the keys that two bags share.
 // Each band of columns has an index of its own, which stays in the cache while many rows use it.
 
 const (
@@ -120,7 +120,7 @@ func (b *band[K]) dots(dst []float64, x bag[K]) {
 	}
 }
 
-func (p *bagPoints[K]) bind(columns []int) block {
+func (p *bagPoints[K]) bindBands(columns []int) block {
 	bands := make([]*band[K], (len(columns)+bandWidth-1)/bandWidth)
 	parallel.For(len(bands), func(n int) {
 		bands[n] = p.newBand(columns[n*bandWidth : min(len(columns), (n+1)*bandWidth)])

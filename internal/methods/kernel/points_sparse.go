@@ -1,9 +1,12 @@
 package kernel
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // sparseDots prepares sparse vectors for their dot products.
@@ -58,19 +61,24 @@ func (p *sparseDistances) at(i int, other points, j int) (sum float64) {
 func (p *sparseDistances) bind(columns []int) block {
 	fill := p.dots.bind(columns)
 	norms := seq.Pick(p.norms, columns)
+	longest := num.MaxAbs(norms)
 	return func(dst []float64, ld int, x points, rows []int, j0, j1 int) {
+		const keptShare = 0x1p-8 // below this share of the norms, more than 8 bits were lost
 		other := x.(*sparseDistances)
 		fill(dst, ld, other.dots, rows, j0, j1)
 		for r, i := range rows {
 			row := dst[r*ld:][:j1-j0]
 			own := other.norms[i]
+			floats.Scale(-2, row)
+			cancelled := simd.Expand(row, norms[j0:], own, keptShare)
+			mayOverflow := !num.Finite(4 * (own + longest))
+			if !cancelled && !mayOverflow {
+				continue
+			}
 			for c, norm := range norms[j0:j1] {
-				size := own + norm
-				d := size - 2*row[c]
-				if !(d > size/256) { // more than 8 bits were lost
-					d = other.at(i, p, columns[j0+c])
+				if !(row[c] >= keptShare*(own+norm)) || !num.Finite(row[c]) {
+					row[c] = other.at(i, p, columns[j0+c])
 				}
-				row[c] = d
 			}
 		}
 	}

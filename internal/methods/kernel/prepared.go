@@ -20,7 +20,8 @@ import (
 // is finite. Wherever two meet, the same kernel must have prepared both.
 type Prepared struct {
 	Kernel *Kernel
-	N      int // the number of points
+	N      int  // the number of points
+	Wide   bool // whether wide blocks are the faster, as for sparse vectors, which search an index once for each
 	points points
 	basis  func() column // nil unless AsBasis made it
 }
@@ -33,7 +34,7 @@ const (
 
 // Prepare checks the points, and does whatever is done once a point. It does not copy them.
 func (k *Kernel) Prepare(X sample.Sample) Prepared {
-	return Prepared{Kernel: k, N: X.Len(), points: k.def.prepare(X)}
+	return Prepared{Kernel: k, N: X.Len(), Wide: sample.IsSparse(X.PointType()) && !k.opaque, points: k.def.prepare(X)}
 }
 
 // Eval returns the kernel's value at the first point of x and the first of z.
@@ -105,6 +106,9 @@ func (p Prepared) GramOf(rows []int, poll linalg.Poll) *linalg.Sym {
 	height, width := BlockRows, BlockColumns
 	if p.Cost() <= 16 { // writing is most of the work, and long runs are written fastest
 		height, width = simd.TileRows, 4*BlockColumns
+	}
+	if p.Wide {
+		height, width = 2*simd.TileRows, 12*BlockColumns
 	}
 	pointsOf := func(stripe int) []int { return rows[stripe*linalg.Stripe : min(n, (stripe+1)*linalg.Stripe)] }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/methods/words"
-	"github.com/kernelbook/kernelbook/internal/numerics/num"
 )
 
 // scale is c · k(x, z).
@@ -67,6 +66,6 @@ func (s scale) backward(t tile, g *gradient) {
 	if g.wanted[0] {
 		g.own[0] += t.sum(t.values(s.k))
 	}
-	t.W.Data = num.Scaled(s.c, t.W.Data)
+	t.W.Data = floats.ScaleTo(t.arena.Floats(len(t.W.Data)), s.c, t.W.Data)
 	g.parts[0].add(t)
 }

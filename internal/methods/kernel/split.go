@@ -105,9 +105,14 @@ func originNear(rows []sample.SparseVec) (near sample.SparseVec) {
 	hi := slices.Clone(rows[0].Value)
 	values := make([]float64, len(columns))
 	for _, x := range rows {
+		keepsSign := false
 		for k, v := range x.Gather(values, columns) {
 			lo[k] = min(lo[k], v)
 			hi[k] = max(hi[k], v)
+			keepsSign = keepsSign || lo[k] > 0 || hi[k] < 0
+		}
+		if !keepsSign {
+			return near
 		}
 	}
 	for k, j := range columns {
@@ -115,9 +120,6 @@ func originNear(rows []sample.SparseVec) (near sample.SparseVec) {
 			near.Index = append(near.Index, j)
 			near.Value = append(near.Value, lo[k]/2+hi[k]/2)
 		}
-	}
-	if len(near.Index) == 0 {
-		return near
 	}
 	distance := floats.Norm(near.Value, 2)
 	for _, x := range rows {

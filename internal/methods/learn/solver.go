@@ -60,6 +60,7 @@ func (s qpSolver) matrix(rows []int) smo.Kernel {
 		Points:   rows,
 		Diagonal: seq.Pick(s.diagonal, rows),
 		Cost:     points.Cost(),
+		Wide:     points.Wide,
 		Bind:     bind,
 		AddRows:  points.RowAdder(),
 	}

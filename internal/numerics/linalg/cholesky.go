@@ -200,6 +200,12 @@ func (s *Sym) Solve(b []float64) []float64 {
 // InverseRoot returns L⁻ᵀ, whose product with its own transpose is (LLᵀ)⁻¹.
 func (s *Sym) InverseRoot(poll Poll) Matrix {
 	R := NewMatrix(s.N, s.N)
+	s.inverseRootInto(R, poll)
+	return R
+}
+
+// inverseRootInto overwrites all of R.
+func (s *Sym) inverseRootInto(R Matrix, poll Poll) {
 	parallel.ForSized(s.Stripes(), s.N*s.N*s.N, func(b int) {
 		report(poll, float64(b)/float64(s.Stripes()))
 		// Row i of the result is L⁻¹eᵢ, which is zero before column i. So the rows
@@ -211,11 +217,11 @@ func (s *Sym) InverseRoot(poll Poll) Matrix {
 		}
 		B := View(R, j, j, min(Stripe, s.N-j), s.N-j)
 		for i := range B.Rows {
+			clear(Row(R, j+i))
 			Row(B, i)[i] = 1
 		}
 		solveRows(L, B)
 	})
-	return R
 }
 
 // Pivoted is a partial Cholesky factorisation A ≈ FᵀF.
@@ -308,11 +314,15 @@ func (s *Sym) Root(share float64, poll Poll) Pivoted {
 // leaving out the rows that are 0 there.
 func (s *Sym) Inverse(poll Poll) *Sym {
 	const width = 4 * Stripe
-	R := s.InverseRoot(within(poll, 0, 0.5))
+	defer parallel.KeepAwake()()
 	inverse := NewSym(s.N)
-	for j := 0; j < s.N; j += width {
-		end := min(j+width, s.N)
-		inverse.leading(end).AddOuter(1, View(R, 0, j, end, end-j), within(poll, 0.5, 0.5))
-	}
+	mem.WithArena(func(arena *mem.Arena) { // tuning inverts many matrices of one size
+		R := Over(arena.Floats(s.N*s.N), s.N)
+		s.inverseRootInto(R, within(poll, 0, 0.5))
+		for j := 0; j < s.N; j += width {
+			end := min(j+width, s.N)
+			inverse.leading(end).AddOuter(1, View(R, 0, j, end, end-j), within(poll, 0.5, 0.5))
+		}
+	})
 	return inverse
 }

@@ -25,6 +25,11 @@ func NewMatrix(r, c int) Matrix {
 	return Matrix{Rows: r, Cols: c, Stride: c, Data: mem.Floats(r * c)}
 }
 
+// Over returns the matrix of c columns whose rows lie one after another in data.
+func Over(data []float64, c int) Matrix {
+	return Matrix{Rows: len(data) / max(c, 1), Cols: c, Stride: c, Data: data}
+}
+
 // Row returns row i of m, sharing its storage.
 func Row(m Matrix, i int) []float64 { return m.Data[i*m.Stride:][:m.Cols:m.Cols] }
 

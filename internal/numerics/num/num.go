@@ -14,7 +14,7 @@ import (
 const Epsilon = 0x1p-52
 
 // Finite reports whether v is neither NaN nor infinite.
-func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // Square returns v².
 func Square(v float64) float64 { return v * v }

@@ -39,6 +39,17 @@ func sqDistFront(x, y []float64) (done int, s float64) {
 	return done, s
 }
 
+func weightedSquaresFront(w, x []float64, centre float64) (done int, s float64) {
+	path, done := front(len(x))
+	switch path {
+	case AVX512:
+		s = weightedSquaresAVX512(done, &x[0], &w[0], centre)
+	case AVX2:
+		s = weightedSquaresAVX2(done, &x[0], &w[0], centre)
+	}
+	return done, s
+}
+
 func sumFront(x []float64) (done int, s float64) {
 	path, done := front(len(x))
 	switch path {

@@ -15,3 +15,5 @@ func bothWaysFront(_, _ int, _ []float64, _ int, _, _, _, _ []float64) int { ret
 func sqrtFront(_, _ []float64, _, _ float64) int { return 0 }
 
 func timesQuadraticFront(_, _ []float64, _, _ float64) int { return 0 }
+
+func weightedSquaresFront(_, _ []float64, _ float64) (done int, s float64) { return 0, 0 }

@@ -12,6 +12,9 @@ func sqDistAVX2(n int, x *float64, y *float64) float64
 func sumAVX2(n int, x *float64, y *float64) float64
 
 //go:noescape
+func weightedSquaresAVX2(n int, x *float64, y *float64, centre float64) float64
+
+//go:noescape
 func axpyAVX2(n int, alpha float64, x *float64, y *float64)
 
 //go:noescape
@@ -57,6 +60,9 @@ func sqDistAVX512(n int, x *float64, y *float64) float64
 
 //go:noescape
 func sumAVX512(n int, x *float64, y *float64) float64
+
+//go:noescape
+func weightedSquaresAVX512(n int, x *float64, y *float64, centre float64) float64
 
 //go:noescape
 func axpyAVX512(n int, alpha float64, x *float64, y *float64)

@@ -154,6 +154,66 @@ oneEnd:
 	VZEROUPPER
 	RET
 
+// func weightedSquaresAVX2(n int, x *float64, y *float64, centre float64) float64
+// Requires: AVX, FMA3
+TEXT ·weightedSquaresAVX2(SB), NOSPLIT, $0-40
+	VBROADCASTSD centre+24(FP), Y8
+	MOVQ         n+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	XORQ         BX, BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+
+four:
+	LEAQ        16(BX), SI
+	CMPQ        SI, AX
+	JG          fourEnd
+	VMOVUPD     (CX)(BX*8), Y4
+	VSUBPD      Y8, Y4, Y4
+	VMULPD      Y4, Y4, Y4
+	VFMADD231PD (DX)(BX*8), Y4, Y0
+	VMOVUPD     32(CX)(BX*8), Y5
+	VSUBPD      Y8, Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD 32(DX)(BX*8), Y5, Y1
+	VMOVUPD     64(CX)(BX*8), Y6
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y6, Y6, Y6
+	VFMADD231PD 64(DX)(BX*8), Y6, Y2
+	VMOVUPD     96(CX)(BX*8), Y7
+	VSUBPD      Y8, Y7, Y7
+	VMULPD      Y7, Y7, Y7
+	VFMADD231PD 96(DX)(BX*8), Y7, Y3
+	ADDQ        $0x00000010, BX
+	JMP         four
+
+fourEnd:
+one:
+	LEAQ        4(BX), SI
+	CMPQ        SI, AX
+	JG          oneEnd
+	VMOVUPD     (CX)(BX*8), Y4
+	VSUBPD      Y8, Y4, Y4
+	VMULPD      Y4, Y4, Y4
+	VFMADD231PD (DX)(BX*8), Y4, Y0
+	ADDQ        $0x00000004, BX
+	JMP         one
+
+oneEnd:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func axpyAVX2(n int, alpha float64, x *float64, y *float64)
 // Requires: AVX, FMA3
 TEXT ·axpyAVX2(SB), NOSPLIT, $0-32
@@ -3756,6 +3816,68 @@ oneEnd:
 	VUNPCKHPD     X0, X0, X1
 	VADDPD        X1, X0, X0
 	VMOVSD        X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func weightedSquaresAVX512(n int, x *float64, y *float64, centre float64) float64
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·weightedSquaresAVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD centre+24(FP), Z8
+	MOVQ         n+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	XORQ         BX, BX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+
+four:
+	LEAQ        32(BX), SI
+	CMPQ        SI, AX
+	JG          fourEnd
+	VMOVUPD     (CX)(BX*8), Z4
+	VSUBPD      Z8, Z4, Z4
+	VMULPD      Z4, Z4, Z4
+	VFMADD231PD (DX)(BX*8), Z4, Z0
+	VMOVUPD     64(CX)(BX*8), Z5
+	VSUBPD      Z8, Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD 64(DX)(BX*8), Z5, Z1
+	VMOVUPD     128(CX)(BX*8), Z6
+	VSUBPD      Z8, Z6, Z6
+	VMULPD      Z6, Z6, Z6
+	VFMADD231PD 128(DX)(BX*8), Z6, Z2
+	VMOVUPD     192(CX)(BX*8), Z7
+	VSUBPD      Z8, Z7, Z7
+	VMULPD      Z7, Z7, Z7
+	VFMADD231PD 192(DX)(BX*8), Z7, Z3
+	ADDQ        $0x00000020, BX
+	JMP         four
+
+fourEnd:
+one:
+	LEAQ        8(BX), SI
+	CMPQ        SI, AX
+	JG          oneEnd
+	VMOVUPD     (CX)(BX*8), Z4
+	VSUBPD      Z8, Z4, Z4
+	VMULPD      Z4, Z4, Z4
+	VFMADD231PD (DX)(BX*8), Z4, Z0
+	ADDQ        $0x00000008, BX
+	JMP         one
+
+oneEnd:
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z3, Z2, Z2
+	VADDPD        Z2, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, ret+32(FP)
 	VZEROUPPER
 	RET
 

@@ -85,6 +85,21 @@ func TestVectorRoutines(t *testing.T) {
 	})
 }
 
+func TestWeightedSquares(t *testing.T) {
+	eachPath(t, func(t *testing.T, draw func(int) []float64) {
+		for n := range 80 {
+			w, x := draw(n), draw(n)
+			want := 0.0
+			for i, v := range x {
+				want += w[i] * (v - 3) * (v - 3)
+			}
+			if got := WeightedSquares(w, x, 3); got != want {
+				t.Fatalf("n = %d: got %v, want %v", n, got, want)
+			}
+		}
+	})
+}
+
 func TestSqrtAndTimesQuadratic(t *testing.T) {
 	eachPath(t, func(t *testing.T, draw func(int) []float64) {
 		for n := range 40 {

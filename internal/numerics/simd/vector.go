@@ -32,6 +32,16 @@ func SqDist(x, y []float64) float64 {
 	return s
 }
 
+// WeightedSquares returns Σ wᵢ(xᵢ − centre)².
+func WeightedSquares(w, x []float64, centre float64) float64 {
+	w = w[:len(x)]
+	i, s := weightedSquaresFront(w, x, centre)
+	for ; i < len(x); i++ {
+		s += w[i] * square(x[i]-centre)
+	}
+	return s
+}
+
 // Sum returns Σ xᵢ.
 func Sum(x []float64) float64 {
 	i, s := sumFront(x)

@@ -18,6 +18,9 @@ import (
 const (
 	tileRows    = 48
 	tileColumns = 8 * pairwise.Align
+
+	// A Wide kernel's tiles have this many times the columns, and as many times fewer rows.
+	wideFactor = 6
 )
 
 // Rough costs of one entry, in the units of Kernel.Cost.
@@ -32,12 +35,14 @@ const (
 type tile struct {
 	values []float64
 	rows   [][]float64 // values, cut into rows
+	wide   [][]float64 // values, cut into the rows of a Wide kernel
 }
 
 var tiles = sync.Pool{New: func() any {
 	values := mem.Floats(tileRows * tileColumns)
 	rows := slices.Collect(slices.Chunk(values, tileColumns))
-	return &tile{values: values, rows: rows}
+	wide := slices.Collect(slices.Chunk(values, wideFactor*tileColumns))
+	return &tile{values: values, rows: rows, wide: wide}
 }}
 
 // boundBlock returns the kernel's block, with the view's points as its columns.
@@ -164,21 +169,31 @@ func (v *view) addComputed(dst []float64, rows []int, weight []float64, poll fun
 	block := v.boundBlock()
 	points := seq.Pick(v.points, rows)
 	width := tileColumns * min(maxBandTiles, 1+n/(wantedBands*tileColumns))
+	if v.kernel.Wide {
+		const widest = wideFactor * tileColumns
+		even := 2 * (1 + n/(2*widest)) // the number of bands
+		width = (n/even/pairwise.Align + 1) * pairwise.Align
+	}
 	bands := (n + width - 1) / width
 	parallel.ForSized(bands, v.work(len(rows)), func(band int) {
 		t := tiles.Get().(*tile)
 		defer tiles.Put(t)
+		lines := t.rows
+		if v.kernel.Wide {
+			lines = t.wide
+		}
+		height, length := len(lines), len(lines[0])
 		end := min(n, (band+1)*width)
-		for j0 := band * width; j0 < end; j0 += tileColumns {
+		for j0 := band * width; j0 < end; j0 += length {
 			poll()
-			j1 := min(end, j0+tileColumns)
-			for k := 0; k < len(rows); k += tileRows {
-				count := min(tileRows, len(rows)-k)
-				block(t.values, tileColumns, points[k:k+count], j0, j1)
-				simd.Combine(weight[k:], t.rows[:count], 0, dst[j0:j1])
+			j1 := min(end, j0+length)
+			for k := 0; k < len(rows); k += height {
+				count := min(height, len(rows)-k)
+				block(t.values, length, points[k:k+count], j0, j1)
+				simd.Combine(weight[k:], lines[:count], 0, dst[j0:j1])
 				for r, i := range rows[k : k+count] {
 					if v.row[i] != nil {
-						copy(v.row[i][j0:j1], t.rows[r])
+						copy(v.row[i][j0:j1], lines[r])
 					}
 				}
 			}

@@ -43,6 +43,7 @@ type Kernel struct {
 	Diagonal []float64                 // Kᵢᵢ
 	Bind     func(columns []int) Block // prepares the given points as the columns of blocks
 	Cost     int                       // roughly the multiplications in one entry; it decides which rows are cached
+	Wide     bool                      // whether blocks should have few rows and many columns
 
 	// AddRows may be nil. If it has a faster way than blocks, it adds
 	// Σₖ weight[k]·K(rows[k], columns[j]) to each g[j] and returns true.

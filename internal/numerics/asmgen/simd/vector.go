@@ -11,8 +11,8 @@ import (
 // Every routine here takes a whole number of vectors.
 
 func reductions(s a.ISA) {
-	reduction := func(name string, add func(x, y, sum op.Op)) {
-		s.Func(name, "func(n int, x, y *float64) float64")
+	// body writes all but the start of a routine, whose first arguments are n, x and y.
+	body := func(add func(x, y, sum op.Op)) {
 		n := a.Arg("n")
 		x := a.Arg("x")
 		y := a.Arg("y")
@@ -34,12 +34,24 @@ func reductions(s a.ISA) {
 		a.Return(s.Reduce(b.VADDPD, 0, 1), 0)
 		a.End()
 	}
+	reduction := func(name string, add func(x, y, sum op.Op)) {
+		s.Func(name, "func(n int, x, y *float64) float64")
+		body(add)
+	}
 	reduction("dot", func(x, y, sum op.Op) { b.VFMADD231PD(y, x, sum) })
 	reduction("sqDist", func(x, y, sum op.Op) {
 		b.VSUBPD(y, x, x)
 		b.VFMADD231PD(x, x, sum)
 	})
 	reduction("sum", func(x, _, sum op.Op) { b.VADDPD(x, sum, sum) })
+
+	s.Func("weightedSquares", "func(n int, x, y *float64, centre float64) float64")
+	centre := s.Spread("centre", 8)
+	body(func(x, y, sum op.Op) {
+		b.VSUBPD(centre, x, x)
+		b.VMULPD(x, x, x)
+		b.VFMADD231PD(y, x, sum)
+	})
 }
 
 func axpy(s a.ISA) {
