@@ -213,7 +213,11 @@ func (t *table) addLabel(b *batch, r record) error {
 		return nil
 	}
 	label := r.cells[t.labelAt]
-	if t.isMissing(label, t.regression) {
+	isMissing := t.isMissing(label, t.regression)
+	if isMissing && t.regression {
+		return fmt.Errorf("%s: the target is missing (%q); use DropMissing()%s", t.where(r, t.labelAt), label.text, adviceOnTotals(r))
+	}
+	if isMissing {
 		return fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name%s",
 			t.where(r, t.labelAt), label.text, adviceOnTotals(r))
 	}

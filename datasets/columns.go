@@ -197,8 +197,11 @@ func (t *table) matchFeatures(training []column, byName bool) error {
 		}
 		at, err := t.findColumn(wanted)
 		if err != nil || at == t.labelAt {
-			return fmt.Errorf("the training set's column %q is missing; this file has %s. "+
-				"If it has no labels, use LoadUnlabeled", c.name, quoteList(t.names))
+			advice := "Add the column"
+			if t.labelled && (err == nil || !byName) { // the label may have been taken from a feature's place
+				advice = "If it has no labels, use LoadUnlabeled"
+			}
+			return fmt.Errorf("the training set's column %q is missing; this file has %s. %s", c.name, quoteList(t.names), advice)
 		}
 		c.at = at
 		t.content.columns = append(t.content.columns, c)

@@ -32,28 +32,28 @@ type ColumnKind string
 
 // The kinds of column. One is of the first three if most of its values are.
 const (
-	NumberColumn   ColumnKind = "numbers"
-	DateColumn     ColumnKind = "dates"
-	UnorderedDates ColumnKind = "dates that need the option Dates"
-	TextColumn     ColumnKind = "text"
-	CategoryColumn ColumnKind = "categories" // as the file's format declares
-	EmptyColumn    ColumnKind = "nothing"
+	NumberColumn        ColumnKind = "numbers"
+	DateColumn          ColumnKind = "dates"
+	AmbiguousDateColumn ColumnKind = "dates that need the option Dates"
+	TextColumn          ColumnKind = "text"
+	CategoryColumn      ColumnKind = "categories" // as the file's format declares
+	EmptyColumn         ColumnKind = "nothing"
 )
 
 // ColumnProfile describes one column.
 type ColumnProfile struct {
-	_         [0]func()
-	Name      string
-	Kind      ColumnKind
-	Unit      string // of numbers: "%", a currency's symbol, or "time" for hours since midnight
-	Missing   int
-	Distinct  int  // counted up to 10,000
-	Rarest    int  // the number of rows that have the least common of those values
-	Unique    bool // no value was seen twice
-	NamesRows bool // the readers leave it out, unless the option Columns names it
+	_           [0]func()
+	Name        string
+	Kind        ColumnKind
+	Unit        string // of numbers: "%", a currency's symbol, or "time" for hours since midnight
+	Missing     int
+	Distinct    int  // counted up to 10,000
+	RarestCount int  // the number of rows that have the least common of those values
+	Unique      bool // no value was seen twice
+	IsRowIndex  bool // the readers leave it out, unless the option Columns names it
 
-	Words   int    // the values that are not numbers or dates
-	Example string // the first of those
+	NonNumeric int    // the values that are not numbers or dates
+	Example    string // the first of those
 
 	// These describe the other values. Dates are in days since 1970.
 	Min, Max float64
@@ -145,7 +145,7 @@ func (r *request) inspectTable(text string, line int) (Profile, error) {
 		if t.declaresCategories(j) {
 			c.Kind = CategoryColumn
 		}
-		c.NamesRows = slices.Contains(rowNames, j)
+		c.IsRowIndex = slices.Contains(rowNames, j)
 		p.Columns = append(p.Columns, c)
 	}
 	return p, nil
@@ -183,13 +183,13 @@ func (t *columnTally) add(c cell) {
 	if !ok {
 		v, u, ok = quantityOf(c.text)
 		if ok && u == date {
-			kind = UnorderedDates
+			kind = AmbiguousDateColumn
 		}
 	} else if u == date {
 		kind = DateColumn
 	}
 	if !ok {
-		t.Words++
+		t.NonNumeric++
 		t.Example = cmp.Or(t.Example, c.text)
 		return
 	}
@@ -221,28 +221,28 @@ func (t *columnTally) count(value string, times int) {
 
 func (t *columnTally) profile() ColumnProfile {
 	t.Kind = TextColumn
-	values := t.Words + t.kinds[NumberColumn] + t.kinds[DateColumn] + t.kinds[UnorderedDates]
+	values := t.NonNumeric + t.kinds[NumberColumn] + t.kinds[DateColumn] + t.kinds[AmbiguousDateColumn]
 	switch {
 	case values == 0:
 		t.Kind = EmptyColumn
 	case 2*t.kinds[NumberColumn] > values:
 		t.Kind = NumberColumn
-	case 2*t.kinds[UnorderedDates] > values:
-		t.Kind = UnorderedDates
+	case 2*t.kinds[AmbiguousDateColumn] > values:
+		t.Kind = AmbiguousDateColumn
 	case 2*t.kinds[DateColumn] > values:
 		t.Kind = DateColumn
 	}
 	for word, n := range t.missingIfNumeric {
 		if t.Kind == TextColumn {
 			t.count(word, n)
-			t.Words += n
+			t.NonNumeric += n
 		} else {
 			t.Missing += n
 		}
 	}
 	t.Distinct = len(t.counts)
 	for _, n := range t.counts {
-		t.Rarest = min(n, cmp.Or(t.Rarest, n))
+		t.RarestCount = min(n, cmp.Or(t.RarestCount, n))
 	}
 	t.Sorted = t.rises != t.falls
 	return t.ColumnProfile

@@ -232,7 +232,7 @@ func TestInspect(t *testing.T) {
 		` / b,2024-01-03,1/3/2024,NA,PC 9,brick, / c,2024-01-09,1/4/2024,$2.5,17,brick,`)))
 	var got []string
 	for _, c := range p.Columns {
-		got = append(got, fmt.Sprint(c.Kind, "|", c.Unit, "|", c.Missing, c.Distinct, c.Words, c.Sorted))
+		got = append(got, fmt.Sprint(c.Kind, "|", c.Unit, "|", c.Missing, c.Distinct, c.NonNumeric, c.Sorted))
 	}
 	equal(t, "columns", got, []string{
 		"text||0 3 3 false", "dates||0 3 0 true", "dates that need the option Dates||0 3 0 true",

@@ -46,7 +46,7 @@ func ExamplePlot() {
 
 func ExamplePlayground() {
 	sinc := datasets.Sinc(12, 0.1, 1)
-	f := display.Playground(sinc.X, sinc.Y).Set("learner", "GP").Set("σ", 2).Controls("σ", "noise").Panels()
+	f := display.Playground(sinc.X, sinc.Y).Set("learner", "GP").Set("σ", 2).Controls("σ", "noise").SidePanels()
 	f.Show()
 	// Output: A regression, showing bumps, fit, data. A still of a playground, which moves in Lab and in HTML. It shows kml.GP(kml.RBF(2)).Noise(0.1).ScaleTargets().
 }

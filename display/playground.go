@@ -30,7 +30,7 @@ var (
 //
 // With labels ([]int) it classifies points that have two features, in up to five classes. With targets
 // ([]float64) it does regression on points that have one. It takes up to 300 points.
-// [Figure.Set] changes how it starts, and [Figure.Controls] and [Figure.Panels] what it shows.
+// [Figure.Set] changes how it starts, and [Figure.Controls] and [Figure.SidePanels] what it shows.
 func Playground[Y int | float64](X []kml.Vec, y []Y) Figure { return newPlayground(X, y) }
 
 func newPlayground(X []kml.Vec, y any) (f Figure) {
@@ -121,9 +121,9 @@ func (f Figure) Controls(names ...string) Figure {
 	})
 }
 
-// Panels shows only the named panels beside a [Playground]'s plot: "gram", "spectrum", both or neither.
-func (f Figure) Panels(names ...string) Figure {
-	return f.changePlayground("Panels", func(p *playgroundSetup) { p.panels = knownNames("panel", names, sidePanels) })
+// SidePanels shows only the named panels beside a [Playground]'s plot: "gram", "spectrum", both or neither.
+func (f Figure) SidePanels(names ...string) Figure {
+	return f.changePlayground("SidePanels", func(p *playgroundSetup) { p.panels = knownNames("panel", names, sidePanels) })
 }
 
 // knownNames returns the names as a playground spells them. The list is never nil.

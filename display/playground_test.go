@@ -29,7 +29,7 @@ func TestAPlaygroundSaysWhatIsWrong(t *testing.T) {
 		"a whole number":             f.Set("degree", 2.5),
 		`one of ["SVM" "KLR" "KFD"`:  f.Set("learner", "GP"),
 		`no control "noise"`:         f.Controls("noise"),
-		`no panel "plot"`:            f.Panels("plot"),
+		`no panel "plot"`:            f.SidePanels("plot"),
 		"is for a Playground":        Scatter(X, y).Set("C", 1),
 		"cannot stand in a Row":      Row(f, f),
 		"cannot be added":            f.HLine("", 1),

@@ -18,7 +18,7 @@ type Comparison struct {
 	PositiveClass string   // which class the metric took as positive; "" if that does not matter
 	Scores        []Vec    // by learner, then by fold
 	Mean, StdErr  Vec
-	Best          int // the place of the winner; of equals, the first
+	BestLearner   int // the place of the winner; of equals, the first
 
 	// Difference is the mean over folds of each learner's score less the winner's. Its standard error
 	// leaves out what the folds have in common, so it is the one to judge a lead by.
@@ -33,7 +33,7 @@ func compare(v selection.Validation, X, y any, others []selection.Learner) *Comp
 	err := Try(func() { c = v.Compare(sample.Of(X), y, others) })
 	return &Comparison{
 		Learners: c.Learners, Metric: c.Metric, PositiveClass: c.PositiveClass,
-		Scores: c.Scores, Mean: c.Mean, StdErr: c.StdErr, Best: c.Best,
+		Scores: c.Scores, Mean: c.Mean, StdErr: c.StdErr, BestLearner: c.Best,
 		Difference: c.Difference, DifferenceStdErr: c.DifferenceStdErr,
 		folding: c.Folding, err: err,
 	}
@@ -68,7 +68,7 @@ func (c *Comparison) Summary() Summary {
 	s.Note += positiveNote(c.PositiveClass)
 	for n, name := range c.Learners {
 		difference := estimateText(c.Difference[n], c.DifferenceStdErr[n])
-		if n == c.Best {
+		if n == c.BestLearner {
 			difference = "best"
 		}
 		s.Rows = append(s.Rows, []string{name, estimateText(c.Mean[n], c.StdErr[n]), difference})

@@ -77,14 +77,14 @@ func (c CV[T, Y]) Positive(label int) CV[T, Y] {
 	return c
 }
 
-// Score sets a metric of your own, where more is better. It is called for several folds at once.
-func (c CV[T, Y]) Score(name string, score func(h HeldOut[Y]) float64) CV[T, Y] {
+// ScoreBy sets a metric of your own, where more is better. It is called for several folds at once.
+func (c CV[T, Y]) ScoreBy(name string, score func(h HeldOut[Y]) float64) CV[T, Y] {
 	c.v.OwnMetric = ownMetric(name, false, score)
 	return c
 }
 
-// Loss is Score for a metric where less is better.
-func (c CV[T, Y]) Loss(name string, loss func(h HeldOut[Y]) float64) CV[T, Y] {
+// LossBy is ScoreBy for a metric where less is better.
+func (c CV[T, Y]) LossBy(name string, loss func(h HeldOut[Y]) float64) CV[T, Y] {
 	c.v.OwnMetric = ownMetric(name, true, loss)
 	return c
 }

@@ -54,9 +54,9 @@ func TestAnOwnLearnerAndMetricScoreAsAPlainLoop(t *testing.T) {
 	X, y := twoClasses(45)
 	cv := kml.CrossValidate(centroids()).Folds(3).Positive(3)
 	auc := cv.Metric(kml.ByAUC).Run(X, y)
-	missed := cv.Loss("missed rows", func(h kml.HeldOut[int]) (sum float64) {
+	missed := cv.LossBy("missed rows", func(h kml.HeldOut[int]) (sum float64) {
 		for k, i := range h.Rows {
-			if h.Truth[k] == 3 && h.Decision[k] < 0 && h.Predicted[k] == 7 {
+			if h.Truth[k] == 3 && h.Decision[k] < 0 && h.Predictions[k] == 7 {
 				sum += float64(i)
 			}
 		}
@@ -90,10 +90,10 @@ func TestABuiltInModelCanBeAnOwnOne(t *testing.T) {
 
 func TestAnOwnMetricSaysWhichWayIsBetter(t *testing.T) {
 	X, targets := numbered(10)
-	first := func(h kml.HeldOut[float64]) float64 { return h.Predicted[0] }
+	first := func(h kml.HeldOut[float64]) float64 { return h.Predictions[0] }
 	s := kml.Search(new(spy).learner()).Vary("shift", 0, -1, 1)
-	most := s.Score("first", first).Fit(X, targets).Best()
-	least := s.Loss("first", first).Fit(X, targets).Best()
+	most := s.ScoreBy("first", first).Fit(X, targets).Best()
+	least := s.LossBy("first", first).Fit(X, targets).Best()
 	got := vec{most["shift"], least["shift"]}
 	near(t, "the winners", got, vec{1, -1}, 0)
 }
@@ -168,9 +168,9 @@ func TestFaultsOfOwnPartsAreNamed(t *testing.T) {
 		"zero value":                       kml.CrossValidate(kml.CustomLearner[vec, int]{}),
 		`no option or parameter "k"`:       kml.CrossValidate(misspelt),
 		"give its model a method Proba":    kml.CrossValidate(centroids()).Metric(kml.ByLogLoss),
-		"the metric none needs a function": kml.CrossValidate(svm).Score("none", nil),
+		"the metric none needs a function": kml.CrossValidate(svm).ScoreBy("none", nil),
 		"the metric odd returned NaN": kml.CrossValidate(svm).
-			Score("odd", func(kml.HeldOut[int]) float64 { return math.NaN() }),
+			ScoreBy("odd", func(kml.HeldOut[int]) float64 { return math.NaN() }),
 	} {
 		says(t, bad.Run(X, y).Err(), want)
 	}
@@ -190,8 +190,8 @@ func TestOnlyWhatHoldsNoFunctionIsCached(t *testing.T) {
 	pipe := kml.Pipe(kml.ImputeMean(), klr)
 	one := func(kml.HeldOut[int]) float64 { return 1 }
 	kml.CrossValidate(centroids()).Run(X, y).Mean()
-	kml.CrossValidate(klr).Score("one", one).Run(X, y).Mean()
-	kml.CrossValidate(kml.Search(klr).Score("one", one)).Run(X, y).Mean()
+	kml.CrossValidate(klr).ScoreBy("one", one).Run(X, y).Mean()
+	kml.CrossValidate(kml.Search(klr).ScoreBy("one", one)).Run(X, y).Mean()
 	kml.CrossValidate(klr).Compare(X, y, pipe).Summary()
 	kml.Search(pipe).Fit(X, y).Score()
 	equal(t, "the entries", []int{stored()}, []int{0})

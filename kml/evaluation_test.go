@@ -20,7 +20,7 @@ func TestClassMetricsAreThoseOfScikitLearn(t *testing.T) {
 	score := vec{.1, .8, .4, .4, .3, .7, .9, .2, .4, .1, .6, .65}
 	r := kml.Report(y, predicted)
 	near(t, "the report", slices.Concat(r.Precision, r.Recall), vec{.75, .6, 2. / 3, .6, .75, 2. / 3}, 1e-15)
-	equal(t, "its rows", r.Rows, []int{5, 4, 3})
+	equal(t, "its rows", r.Counts, []int{5, 4, 3})
 	means := vec{kml.Precision(y, predicted), kml.Recall(y, predicted), kml.BalancedAccuracy(y, predicted)}
 	near(t, "the means", means, slices.Repeat(vec{0.6722222222222222}, 3), 1e-15)
 	one := kml.Positive(1)
@@ -82,7 +82,7 @@ func TestComparisonUsesTheSameFolds(t *testing.T) {
 	c := kml.CrossValidate(a).Seed(2).Compare(X, targets, b)
 	ofA, ofB := kml.CrossValidate(a).Seed(2).Run(X, targets), kml.CrossValidate(b).Seed(2).Run(X, targets)
 	near(t, "the scores", flat(c.Scores), slices.Concat(ofA.Scores(), ofB.Scores()), 0)
-	equal(t, "the winner", []int{c.Best}, []int{1})
+	equal(t, "the winner", []int{c.BestLearner}, []int{1})
 	mean, deviation := stat.MeanStdDev(floats.SubTo(make(vec, 5), ofA.Scores(), ofB.Scores()), nil)
 	near(t, "the difference", vec{c.Difference[0], c.DifferenceStdErr[0]}, vec{mean, deviation / math.Sqrt(5)}, 1e-14)
 	says(t, c.Names("one").Err(), "1 name for 2 learners")

@@ -94,6 +94,10 @@ func TestLinearKernelsNeedNoGramMatrix(t *testing.T) {
 		t.Fatal("the limit on memory does not refuse a Gram matrix")
 	}
 	ridge := floats.Distance(kml.Ridge(dense).Fit(X, targets).Predict(X), kml.Ridge(sparse).Fit(S, targets).Predict(S), 2)
+	alone := kml.Ridge(dense).Fit(X[1:], targets[1:]).Predict(X[:1])[0]
+	if got := kml.Ridge(dense).LeaveOneOut(X, targets)[0]; !(math.Abs(got-alone) < 1e-10) {
+		t.Errorf("LeaveOneOut gives %v, and a fit without the row %v", got, alone)
+	}
 	klr := kml.KLR(dense).Fit(X, y).Objective()/kml.KLR(sparse).Fit(S, y).Objective() - 1
 	if !(ridge < 1e-6 && math.Abs(klr) < 1e-8) {
 		t.Errorf("dense and sparse rows differ by %g for Ridge, and by %g for KLR", ridge, klr)

@@ -99,12 +99,12 @@ const (
 // String returns the metric's name.
 func (m Metric) String() string { return selection.Metric(m).String() }
 
-// HeldOut is what a metric of your own is told of one fold. See [CV.Score].
+// HeldOut is what a metric of your own is told of one fold. See [CV.ScoreBy].
 type HeldOut[Y any] struct {
-	_         [0]func()
-	Rows      []int // the rows that the fold holds out, as numbered in the data that you passed
-	Truth     []Y   // their labels or targets
-	Predicted []Y   // the model's predictions
+	_           [0]func()
+	Rows        []int // the rows that the fold holds out, as numbered in the data that you passed
+	Truth       []Y   // their labels or targets
+	Predictions []Y   // the model's predictions
 
 	// The rest is nil where the model has no such thing.
 	Decision Vec   // as [CVResult.Decision]: higher for the positive class
@@ -119,7 +119,7 @@ func ownMetric[Y any](name string, lessIsBetter bool, score func(HeldOut[Y]) flo
 	}
 	m.Score = func(h selection.HeldOut) float64 {
 		return score(HeldOut[Y]{
-			Rows: h.Rows, Truth: h.Truth.([]Y), Predicted: h.Predicted.([]Y),
+			Rows: h.Rows, Truth: h.Truth.([]Y), Predictions: h.Predicted.([]Y),
 			Decision: h.Decision, Classes: h.Classes, Proba: h.Proba,
 		})
 	}

@@ -22,7 +22,7 @@ func Report(y, predicted []int) ClassReport {
 		r.Precision = append(r.Precision, c.Precision())
 		r.Recall = append(r.Recall, c.Recall())
 		r.F1 = append(r.F1, c.F1())
-		r.Rows = append(r.Rows, c.TP+c.FN)
+		r.Counts = append(r.Counts, c.TP+c.FN)
 	}
 	return r
 }
@@ -32,7 +32,7 @@ type ClassReport struct {
 	_                          [0]func()
 	Classes                    []int // the labels, ascending
 	Precision, Recall, F1      Vec
-	Rows                       []int // how many rows truly have each label
+	Counts                     []int // how many rows truly have each label
 	Accuracy, BalancedAccuracy float64
 
 	names []string
@@ -66,8 +66,8 @@ func (r ClassReport) Summary() Summary {
 		if r.names != nil {
 			name = r.names[c]
 		}
-		add(name, r.Precision[c], r.Recall[c], r.F1[c], r.Rows[c])
-		total += r.Rows[c]
+		add(name, r.Precision[c], r.Recall[c], r.F1[c], r.Counts[c])
+		total += r.Counts[c]
 	}
 	add("mean", stat.Mean(r.Precision, nil), stat.Mean(r.Recall, nil), stat.Mean(r.F1, nil), total)
 	s.Note = "Accuracy " + shareText(r.Accuracy) + "; balanced accuracy " + shareText(r.BalancedAccuracy) + "."

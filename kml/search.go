@@ -135,14 +135,14 @@ func (s Searcher[T, Y, M]) Positive(label int) Searcher[T, Y, M] {
 	return s
 }
 
-// Score sets a metric of your own, where more is better. See [CV.Score].
-func (s Searcher[T, Y, M]) Score(name string, score func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
+// ScoreBy sets a metric of your own, where more is better. See [CV.ScoreBy].
+func (s Searcher[T, Y, M]) ScoreBy(name string, score func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
 	s.search.OwnMetric = ownMetric(name, false, score)
 	return s
 }
 
-// Loss is Score for a metric where less is better.
-func (s Searcher[T, Y, M]) Loss(name string, loss func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
+// LossBy is ScoreBy for a metric where less is better.
+func (s Searcher[T, Y, M]) LossBy(name string, loss func(h HeldOut[Y]) float64) Searcher[T, Y, M] {
 	s.search.OwnMetric = ownMetric(name, true, loss)
 	return s
 }

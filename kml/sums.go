@@ -38,7 +38,14 @@ func addToSums(sums outcome, X any, t Vec) outcome {
 }
 
 // Merge returns the sums over the rows of both, which must have the same kernel and landmarks.
+// Either may be nil, for no rows. It cannot tell that a shard comes twice, so check Len at the end.
 func (s *SumsModel[T]) Merge(other *SumsModel[T]) *SumsModel[T] {
+	if s == nil {
+		return other
+	}
+	if other == nil {
+		return s
+	}
 	return &SumsModel[T]{model[T]{mergeSums(s.outcome, other.outcome)}}
 }
 

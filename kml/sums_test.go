@@ -3,6 +3,7 @@ package kml_test
 import (
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,8 @@ func TestShardsOfSumsGiveTheExactModels(t *testing.T) {
 	empty := throughFile(kml.NewSums(k, X))
 	first := empty.Add(X[:1], targets[:1]).Add(nil, nil).Add(X[1:40], targets[1:40])
 	merged := throughFile(empty.Add(X[40:], targets[40:])).Merge(throughFile(first)).Merge(empty)
+	var none *kml.SumsModel[kml.Vec]
+	merged = none.Merge(merged).Merge(nil)
 	if merged.Len() != 150 || first.Len() != 40 {
 		t.Errorf("got %d and %d rows", merged.Len(), first.Len())
 	}
@@ -50,12 +53,15 @@ func TestShardsOfSumsGiveTheExactModels(t *testing.T) {
 	agree("the saved GP", kml.Must(kml.Load[*kml.GPModel[kml.Vec]](path)).Variance(Z), gp.Variance(Z), 0)
 
 	for want, err := range map[string]error{
-		"different kernels or landmarks": first.Merge(kml.NewSums(kml.RBF(1+1e-9), X)).Err(),
-		"or landmarks; start":            first.Merge(kml.NewSums(k, X[1:])).Err(),
-		"no rows":                        empty.Ridge(1).Err(),
-		"one for each point":             empty.Add(X, targets[1:]).Add(X, targets).GP(1).Err(),
-		"features":                       empty.Add([]kml.Vec{{1}}, []float64{1}).Err(),
-		"λ":                              first.Ridge(0).Err(),
+		"different landmarks":    first.Merge(kml.NewSums(k, slices.Concat(X[1:], X[:1]))).Err(),
+		"Function().Coef()":      kml.Try(func() { kml.Must(kml.Load[*kml.GPModel[kml.Vec]](path)).Coef() }),
+		"of every block alike":   first.GP(1e-30).Err(),
+		"different kernels, RBF": first.Merge(kml.NewSums(kml.RBF(1+1e-9), X)).Err(),
+		"150 and 149 landmarks":  first.Merge(kml.NewSums(k, X[1:])).Err(),
+		"no rows":                empty.Ridge(1).Err(),
+		"one for each point":     empty.Add(X, targets[1:]).Add(X, targets).GP(1).Err(),
+		"features":               empty.Add([]kml.Vec{{1}}, []float64{1}).Err(),
+		"λ":                      first.Ridge(0).Err(),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q in it", err, want)

@@ -140,7 +140,7 @@ func TestPlayground(t *testing.T) {
 
 	b.run("names stay text, and only what was asked for shows", func(b tab) {
 		const name = `</script><b>"x"`
-		b.play(square.Names(name, "y").Caption(name).Controls("σ").Panels("spectrum"))
+		b.play(square.Names(name, "y").Caption(name).Controls("σ").SidePanels("spectrum"))
 		b.shows(".kb-legend", name)
 		b.await(`[all('b, .kb-gram, .kb-copy, .kb-data').length, all('[data-setting]').length, shown('.kb-tools')]`,
 			"0,1,false")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/methods/kernel"
 	"github.com/kernelbook/kernelbook/internal/methods/require"
 	"github.com/kernelbook/kernelbook/internal/methods/rkhs"
@@ -52,6 +53,7 @@ type Model struct {
 	Classes []int  // the labels, ascending; nil unless the model is a classifier
 
 	Support []int           // the training row of each basis point
+	Summed  bool            // it was fitted from sums, so Support only numbers the landmarks
 	Points  sample.Sample   // the basis
 	Basis   kernel.Prepared // the same, under the user's kernel after any scaling
 
@@ -154,6 +156,9 @@ func (m *Model) Function(n int) *rkhs.Function {
 
 // CoefByRow returns the first term's coefficient for each training row.
 func (m *Model) CoefByRow() []float64 {
+	if m.Summed {
+		fail.Now("the model was fitted from sums, which keep no rows; Function().Coef() has a coefficient for each landmark")
+	}
 	require.Memory("a coefficient for each training row", 8*float64(m.Rows), "use Function")
 	return num.Scatter(make([]float64, m.Rows), m.Support, m.Function(0).Coef)
 }

@@ -22,7 +22,6 @@ func (o Ridge) LeaveOneOut(setup Setup, X sample.Sample, targets []float64) (pre
 	l.Watcher.Run("Leave-one-out", func(poll linalg.Poll) {
 		t := l.newTraining(X, targets, poll)
 		require.AtLeast("the number of rows for LeaveOneOut", t.N, 2)
-		require.Memory("LeaveOneOut on "+words.Count(t.N, "point"), 3*linalg.SymBytes(t.N), "use CrossValidate")
 		solution, residuals := o.leftOutResiduals(t)
 		// A row of weight 0 is left out of the whole model already.
 		predictions = t.finish(solution).output(X, t.Part(1, 1))
@@ -35,6 +34,10 @@ func (o Ridge) LeaveOneOut(setup Setup, X sample.Sample, targets []float64) (pre
 
 // leftOutResiduals returns the fit to all rows, and each row's residual under the fit to the others.
 func (o Ridge) leftOutResiduals(t *Training) (Solution, []float64) {
+	if t.isTall() {
+		return o.leftOutOnFeatures(t, t.explicit(Landmarks{}))
+	}
+	require.Memory("LeaveOneOut on "+words.Count(t.N, "point"), 3*linalg.SymBytes(t.N), "use CrossValidate")
 	residuals := make([]float64, t.N)
 	dual := o.solveDual(t, t.Part(0, 0.5))
 	if num.Finite(dual.err) {
@@ -54,8 +57,12 @@ func (o Ridge) leftOutResiduals(t *Training) (Solution, []float64) {
 	if x == nil {
 		return ridgeSolution(t, dual.terms), residuals
 	}
+	return o.leftOutOnFeatures(t, x)
+}
 
-	// Leaving a row out divides its residual by 1 − its leverage.
+// leftOutOnFeatures is leftOutResiduals in the primal. Leaving a row out divides its residual by 1 − its leverage.
+func (o Ridge) leftOutOnFeatures(t *Training, x *explicit) (Solution, []float64) {
+	residuals := make([]float64, t.N)
 	primal := o.solvePrimal(t, x)
 	whitened := linalg.Transpose(x.Φ)
 	primal.L.SolveRows(whitened, x.poll)

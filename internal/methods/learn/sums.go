@@ -104,13 +104,20 @@ func AddToSums(m *Model, X sample.Sample, targets []float64) (sums *Model) {
 
 // MergeSums returns the sums over the rows of both.
 func MergeSums(a, b *Model) *Model {
-	// Kernels that agree on all pairs of the landmarks may still differ elsewhere, so the names count too.
-	same := a.Basis.Kernel.Name() == b.Basis.Kernel.Name() && reflect.DeepEqual(a.Points.List, b.Points.List)
+	const advice = "start every shard from one NewSums, or from its saved file"
+	if a.Basis.N != b.Basis.N {
+		fail.Now("the sums have %d and %d landmarks; %s", a.Basis.N, b.Basis.N, advice)
+	}
+	if !reflect.DeepEqual(a.Points.List, b.Points.List) {
+		fail.Now("the sums have different landmarks; %s", advice)
+	}
+	// A name rounds its parameters, and kernels that agree on the landmarks may differ elsewhere. So both count.
+	same := a.Basis.Kernel.Name() == b.Basis.Kernel.Name()
 	for i := 0; same && i < a.Basis.N; i++ {
 		same = a.Basis.At(i, a.Basis, i/2) == b.Basis.At(i, b.Basis, i/2)
 	}
 	if !same {
-		fail.Now("the sums have different kernels or landmarks; start every shard from one NewSums, or from its saved file")
+		fail.Now("the sums have different kernels, %s and %s; %s", a.Basis.Kernel.Name(), b.Basis.Kernel.Name(), advice)
 	}
 	return withSums(a, sumsOf(b))
 }
@@ -144,13 +151,21 @@ func withSums(m *Model, other *SumsResult) *Model {
 	return &merged
 }
 
-// modelOf returns the model ⟨θ, φ(·)⟩ + bias. Its Support counts the landmarks as its first rows.
+// modelOf returns the model ⟨θ, φ(·)⟩ + bias.
 func (r *SumsResult) modelOf(m *Model, l Learner, θ []float64, bias float64, result Result) *Model {
-	span := r.span(m, &Training{name: l.Method.Traits().Name})
-	span.requireEvaluable(θ, math.Hypot(math.Sqrt(r.Squares/float64(r.Count)), r.TargetMean-bias))
-	model := Model{Learner: l.Name(), Rows: m.Rows, Support: m.Support}
-	model.Solution = Solution{Terms: []kernel.Term{{Coef: span.coefficients(θ), Bias: bias}}, Result: result}
+	α := r.span(m, nil).coefficients(θ)
+	size := math.Hypot(math.Sqrt(r.Squares/float64(r.Count)), r.TargetMean-bias)
+	if !(roundingError(m.Basis.Diagonal(), α) <= worstError*size) {
+		failInaccurateSums(l.Method.Traits().Name)
+	}
+	model := Model{Learner: l.Name(), Rows: m.Rows, Support: m.Support, Summed: true}
+	model.Solution = Solution{Terms: []kernel.Term{{Coef: α, Bias: bias}}, Result: result}
 	return model.over(m.Basis.Kernel, m.Points)
+}
+
+func failInaccurateSums(method string) {
+	fail.Now("%s cannot be fitted accurately from these sums: the kernel's values are too large beside λ or the noise; "+
+		"raise that, or centre and scale the features of the landmarks and of every block alike", method)
 }
 
 func (r *SumsResult) requireRows() {
@@ -168,7 +183,7 @@ func RidgeOfSums(m *Model, λ float64) *Model {
 	L := r.Scatter.Clone()
 	L.AddDiagonal(λ)
 	if !factorDefinite(L, nil) {
-		failIllConditioned("Ridge")
+		failInaccurateSums("Ridge")
 	}
 	θ := L.Solve(r.Cross)
 	return r.modelOf(m, Setup{Kernel: m.Basis.Kernel}.With(o), θ, r.TargetMean-simd.Dot(θ, r.Mean), &RidgeResult{})
@@ -186,7 +201,7 @@ func GPOfSums(m *Model, noise float64) *Model {
 	B.AddDiagonal(1)
 	total := (r.Squares + n*r.TargetMean*r.TargetMean) / noise
 	if !factorDefinite(B, nil) || num.Epsilon*(r.Prior/noise+total) > worstError*n {
-		failSingular(noise)
+		failInaccurateSums("GP")
 	}
 	side := num.Scaled(1/noise, r.Cross)
 	simd.Axpy(n*r.TargetMean/noise, r.Mean, side)

@@ -36,6 +36,7 @@ func Decode(data []byte, point reflect.Type, parts []*kernel.Kernel) *learn.Mode
 		Rows:     d.Rows,
 		Classes:  d.Classes,
 		Support:  d.Support,
+		Summed:   d.Summed,
 	}
 	for _, t := range d.Terms {
 		stored.Terms = append(stored.Terms, kernel.Term{At: t.At, Coef: t.Coef, Bias: t.Bias})

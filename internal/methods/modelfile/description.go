@@ -10,6 +10,7 @@ type description struct {
 	Learner    string
 	Rows       int
 	Support    []int
+	Summed     bool `json:",omitempty"`
 	Terms      []storedTerm
 	Classes    []int   `json:",omitempty"`
 	Iterations int     `json:",omitempty"`

@@ -33,6 +33,7 @@ func (e *encoder) model(m *learn.Model) []byte {
 		Learner:    m.Learner,
 		Rows:       m.Rows,
 		Support:    m.Support,
+		Summed:     m.Summed,
 		Classes:    m.Classes,
 		Iterations: m.Iterations,
 		Gap:        m.Gap,

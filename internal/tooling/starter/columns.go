@@ -69,7 +69,7 @@ func (c *column) identifiesRows() bool {
 func (c *column) couldBeLabel() bool {
 	isClasses := c.isCategorical() || c.Kind == datasets.TextColumn && 5*c.Distinct <= c.values() && c.Distinct < 1000
 	isNumbers := c.Kind == datasets.NumberColumn && !c.identifiesRows() && !timeName.MatchString(c.Name)
-	return (isClasses || isNumbers) && !c.NamesRows && c.Distinct > 1 && c.Missing <= c.values()
+	return (isClasses || isNumbers) && !c.IsRowIndex && c.Distinct > 1 && c.Missing <= c.values()
 }
 
 // find returns the column that a flag names. Digits that are no column's name are its number.
@@ -148,14 +148,14 @@ func (p *plan) chooseLabel() (err error) {
 // chooseTask follows -task. Otherwise numbers are classes if they are few and each has several rows.
 func (p *plan) chooseTask() error {
 	c := p.label
-	isNumbers := c.Kind == datasets.NumberColumn || c.Kind == datasets.DateColumn || c.Kind == datasets.UnorderedDates
+	isNumbers := c.Kind == datasets.NumberColumn || c.Kind == datasets.DateColumn || c.Kind == datasets.AmbiguousDateColumn
 	switch p.request.Task {
 	case "classes":
 	case "number":
 		p.Regression = true
 	case "":
 		few := c.Distinct <= 2 || 4*c.Distinct <= c.values() && (c.Distinct <= 5 || c.Whole && c.Distinct <= 20)
-		balanced := c.Whole && c.Distinct <= 200 && 3*c.Rarest*c.Distinct >= c.values() && c.Rarest >= 8
+		balanced := c.Whole && c.Distinct <= 200 && 3*c.RarestCount*c.Distinct >= c.values() && c.RarestCount >= 8
 		p.Regression = isNumbers && !few && !balanced
 	default:
 		return fmt.Errorf("-task takes classes or number, not %q", p.request.Task)
@@ -163,7 +163,7 @@ func (p *plan) chooseTask() error {
 	switch {
 	case c.Kind == datasets.EmptyColumn:
 		return fmt.Errorf("the column %q is empty; name another with -label", c.Name)
-	case p.Regression && c.Words > 0:
+	case p.Regression && c.NonNumeric > 0:
 		return fmt.Errorf("the column %q cannot be predicted as a number, because it has %q; "+
 			"use -skip-lines if that is its name and titles stand above it, -skip-last if it is in a footer, "+
 			"-missing if it stands for no value, or else -task classes or -label",
@@ -187,7 +187,7 @@ func (p *plan) chooseFeatures() error {
 		return err
 	}
 	for _, c := range p.columns {
-		if c.role == asNumber && c.Kind == datasets.UnorderedDates {
+		if c.role == asNumber && c.Kind == datasets.AmbiguousDateColumn {
 			return fmt.Errorf("the column %q has dates, and the order of their day and month is never guessed; "+
 				"use -dates dmy, -dates mdy or -dates ymd, or -ignore the column", c.Name)
 		}
@@ -210,7 +210,7 @@ func (c *column) chooseRole() {
 	switch {
 	case c.Kind == datasets.EmptyColumn:
 		c.decide(leftOut, "it is empty")
-	case c.NamesRows && c.Kind != datasets.DateColumn:
+	case c.IsRowIndex && c.Kind != datasets.DateColumn:
 		c.decide(leftOut, "it only names the rows")
 	case c.Distinct == 1 && c.Missing == 0:
 		c.decide(leftOut, "it is the same in every row")
@@ -220,9 +220,9 @@ func (c *column) chooseRole() {
 		c.decide(oneHot, "%d categories", c.Distinct)
 	case c.Kind == datasets.TextColumn:
 		c.decide(leftOut, "text with too many different values for categories")
-	case c.Words > 0 && c.Distinct <= 20 && 2*c.Distinct <= c.values():
+	case c.NonNumeric > 0 && c.Distinct <= 20 && 2*c.Distinct <= c.values():
 		c.decide(oneHot, "%d different values, and %s is no number", c.Distinct, quote(c.Example))
-	case c.Words > 0:
+	case c.NonNumeric > 0:
 		c.decide(leftOut, "mostly %s, but also text such as %s; see -missing and -skip-last", c.Kind, quote(c.Example))
 	case c.identifiesRows():
 		c.decide(leftOut, "it only identifies the rows")
@@ -269,10 +269,10 @@ func (p *plan) followFlags() error {
 				return fmt.Errorf("%s: the column %q is the label; name another with -label", f.flag, c.Name)
 			case f.role != leftOut && c.Kind == datasets.EmptyColumn:
 				return fmt.Errorf("%s: the column %q is empty; leave it out", f.flag, c.Name)
-			case f.role == asNumber && c.Words > 0 && c.Kind == datasets.NumberColumn:
+			case f.role == asNumber && c.NonNumeric > 0 && c.Kind == datasets.NumberColumn:
 				return fmt.Errorf("-keep: the column %q has %q among its numbers; "+
 					"use -missing if that stands for no value, or -one-hot if the numbers are codes", c.Name, c.Example)
-			case f.role == oneHot || f.role == asNumber && (c.Words > 0 || c.Kind == datasets.CategoryColumn):
+			case f.role == oneHot || f.role == asNumber && (c.NonNumeric > 0 || c.Kind == datasets.CategoryColumn):
 				c.decide(oneHot, "named by %s, which gives %d features", f.flag, c.Distinct)
 			default:
 				c.decide(f.role, "named by %s", f.flag)
@@ -288,13 +288,13 @@ func (p *plan) useLastResort() error {
 	var text, counter *column
 	for i := range p.columns {
 		c := &p.columns[i]
-		if c.role != leftOut || c.NamesRows || c.why == "named by -ignore" {
+		if c.role != leftOut || c.IsRowIndex || c.why == "named by -ignore" {
 			continue
 		}
 		if c.Kind == datasets.TextColumn && (text == nil || len(c.Example) > len(text.Example)) {
 			text = c
 		}
-		if c.identifiesRows() && c.Words == 0 {
+		if c.identifiesRows() && c.NonNumeric == 0 {
 			counter = c
 		}
 	}

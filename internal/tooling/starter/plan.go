@@ -122,14 +122,14 @@ func (p *plan) writeChoices() {
 		switch {
 		case c.role == asText:
 			o.Add(datasets.Columns(c.Name), "Columns(%q),", c.Name)
-		case c.role == leftOut && !p.Strings && !c.NamesRows:
+		case c.role == leftOut && !p.Strings && !c.IsRowIndex:
 			o.Add(datasets.Ignore(c.Name), "Ignore(%q), // %s", c.Name, c.why)
 		case c.role == oneHot:
 			o.Add(datasets.OneHot(c.Name), "OneHot(%q), // a feature for each value", c.Name)
 		}
 		lacksValues = lacksValues || c.Missing > 0 && c.role != leftOut && c.role != asLabel
 	}
-	if slices.ContainsFunc(p.columns, func(c column) bool { return c.NamesRows && c.isFeature() }) {
+	if slices.ContainsFunc(p.columns, func(c column) bool { return c.IsRowIndex && c.isFeature() }) {
 		var names []string
 		var chosen []any
 		for _, c := range p.columns {

@@ -85,7 +85,7 @@ func (p *plan) writeFlags(out *strings.Builder) {
 	}
 	if p.Regression {
 		add("-task classes", "if the label's numbers name classes")
-	} else if p.label.Words == 0 {
+	} else if p.label.NonNumeric == 0 {
 		add("-task number", "if the label's numbers are amounts")
 	}
 	if p.isLIBSVM() {
