@@ -14,7 +14,7 @@ import (
 // routine takes. The others go through an inverted index. The division is the same for every block, and so are the bits.
 
 // frequentShare makes a key frequent if more than one in so many bags have it.
-const frequentShare = 6
+const frequentShare = 5
 
 // dividedBags is a sample's bags, each divided into its frequent keys and its rare ones.
 type dividedBags struct {

@@ -313,7 +313,7 @@ func (s *Sym) Root(share float64, poll Poll) Pivoted {
 // Inverse returns (LLᵀ)⁻¹. It is the outer product of L⁻ᵀ, a band of columns at a time,
 // leaving out the rows that are 0 there.
 func (s *Sym) Inverse(poll Poll) *Sym {
-	const width = 4 * Stripe
+	width := Stripe * min(4, 1+s.N/(12*Stripe)) // a band's own triangle of zeros is multiplied too
 	defer parallel.KeepAwake()()
 	inverse := NewSym(s.N)
 	mem.WithArena(func(arena *mem.Arena) { // tuning inverts many matrices of one size

@@ -19,8 +19,9 @@ const (
 	tileRows    = 48
 	tileColumns = 8 * pairwise.Align
 
-	// A Wide kernel's tiles have this many times the columns, and as many times fewer rows.
-	wideFactor = 6
+	// The most rows and columns of a Wide kernel's tile.
+	wideRows    = 2 * simd.TileRows
+	wideColumns = 24 * tileColumns
 )
 
 // Rough costs of one entry, in the units of Kernel.Cost.
@@ -35,15 +36,17 @@ const (
 type tile struct {
 	values []float64
 	rows   [][]float64 // values, cut into rows
-	wide   [][]float64 // values, cut into the rows of a Wide kernel
 }
 
-var tiles = sync.Pool{New: func() any {
-	values := mem.Floats(tileRows * tileColumns)
-	rows := slices.Collect(slices.Chunk(values, tileColumns))
-	wide := slices.Collect(slices.Chunk(values, wideFactor*tileColumns))
-	return &tile{values: values, rows: rows, wide: wide}
-}}
+func newTile(rows, columns int) *tile {
+	values := mem.Floats(rows * columns)
+	return &tile{values: values, rows: slices.Collect(slices.Chunk(values, columns))}
+}
+
+var (
+	tiles     = sync.Pool{New: func() any { return newTile(tileRows, tileColumns) }}
+	wideTiles = sync.Pool{New: func() any { return newTile(wideRows, wideColumns+lineFloats) }}
+)
 
 // boundBlock returns the kernel's block, with the view's points as its columns.
 func (v *view) boundBlock() Block {
@@ -169,20 +172,17 @@ func (v *view) addComputed(dst []float64, rows []int, weight []float64, poll fun
 	block := v.boundBlock()
 	points := seq.Pick(v.points, rows)
 	width := tileColumns * min(maxBandTiles, 1+n/(wantedBands*tileColumns))
-	if v.kernel.Wide {
-		const widest = wideFactor * tileColumns
-		even := 2 * (1 + n/(2*widest)) // the number of bands
-		width = (n/even/pairwise.Align + 1) * pairwise.Align
+	pool := &tiles
+	if v.kernel.Wide { // one tile a band, and as many bands for each core
+		pool = &wideTiles
+		bands := parallel.Workers() * (1 + n/(parallel.Workers()*wideColumns))
+		width = (n/bands/pairwise.Align + 1) * pairwise.Align
 	}
 	bands := (n + width - 1) / width
 	parallel.ForSized(bands, v.work(len(rows)), func(band int) {
-		t := tiles.Get().(*tile)
-		defer tiles.Put(t)
-		lines := t.rows
-		if v.kernel.Wide {
-			lines = t.wide
-		}
-		height, length := len(lines), len(lines[0])
+		t := pool.Get().(*tile)
+		defer pool.Put(t)
+		height, length := len(t.rows), len(t.rows[0])
 		end := min(n, (band+1)*width)
 		for j0 := band * width; j0 < end; j0 += length {
 			poll()
@@ -190,10 +190,10 @@ func (v *view) addComputed(dst []float64, rows []int, weight []float64, poll fun
 			for k := 0; k < len(rows); k += height {
 				count := min(height, len(rows)-k)
 				block(t.values, length, points[k:k+count], j0, j1)
-				simd.Combine(weight[k:], lines[:count], 0, dst[j0:j1])
+				simd.Combine(weight[k:], t.rows[:count], 0, dst[j0:j1])
 				for r, i := range rows[k : k+count] {
 					if v.row[i] != nil {
-						copy(v.row[i][j0:j1], lines[r])
+						copy(v.row[i][j0:j1], t.rows[r])
 					}
 				}
 			}
