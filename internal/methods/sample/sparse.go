@@ -8,24 +8,36 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/fail"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
+	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
 	"github.com/kernelbook/kernelbook/internal/numerics/seq"
+	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
 // CheckSparse fails unless every vector has ascending indices and a finite value for each.
 func CheckSparse(X []SparseVec) {
-	for i, x := range X {
-		if len(x.Index) != len(x.Value) {
-			fail.Now("row %d has %d indices but %d values; give one value for each index",
-				i, len(x.Index), len(x.Value))
+	const rowsInTask = 1024
+	parallel.For((len(X)+rowsInTask-1)/rowsInTask, func(task int) {
+		for i := task * rowsInTask; i < min(len(X), (task+1)*rowsInTask); i++ {
+			X[i].check(i)
 		}
-		for k, j := range x.Index {
-			if j < 0 || k > 0 && j <= x.Index[k-1] {
-				fail.Now("row %d has index %d in place %d; indices count from 0 and must ascend", i, j, k)
-			}
-			if !num.Finite(x.Value[k]) {
-				failNotFinite(i, j, x.Value[k])
-			}
+	})
+}
+
+// check fails if x, which is row i, is not well formed.
+func (x SparseVec) check(i int) {
+	if len(x.Index) != len(x.Value) {
+		fail.Now("row %d has %d indices but %d values; give one value for each index", i, len(x.Index), len(x.Value))
+	}
+	previous := -1
+	for k, j := range x.Index {
+		if j <= previous {
+			fail.Now("row %d has index %d in place %d; indices count from 0 and must ascend", i, j, k)
 		}
+		previous = j
+	}
+	if !simd.Finite(x.Value) {
+		k := slices.IndexFunc(x.Value, func(v float64) bool { return !num.Finite(v) })
+		failNotFinite(i, x.Index[k], x.Value[k])
 	}
 }
 
