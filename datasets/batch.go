@@ -215,7 +215,8 @@ func (t *table) addLabel(b *batch, r record) error {
 	label := r.cells[t.labelAt]
 	isMissing := t.isMissing(label, t.regression)
 	if isMissing && t.regression {
-		return fmt.Errorf("%s: the target is missing (%q); use DropMissing()%s", t.where(r, t.labelAt), label.text, adviceOnTotals(r))
+		return fmt.Errorf("%s: the target is missing (%q); use DropMissing()%s",
+			t.where(r, t.labelAt), label.text, adviceOnTotals(r))
 	}
 	if isMissing {
 		return fmt.Errorf("%s: the label is missing (%q); use DropMissing(), or Missing() if that is a real name%s",

@@ -201,7 +201,8 @@ func (t *table) matchFeatures(training []column, byName bool) error {
 			if t.labelled && (err == nil || !byName) { // the label may have been taken from a feature's place
 				advice = "If it has no labels, use LoadUnlabeled"
 			}
-			return fmt.Errorf("the training set's column %q is missing; this file has %s. %s", c.name, quoteList(t.names), advice)
+			return fmt.Errorf("the training set's column %q is missing; this file has %s. %s",
+				c.name, quoteList(t.names), advice)
 		}
 		c.at = at
 		t.content.columns = append(t.content.columns, c)

@@ -25,6 +25,31 @@ func tally[K comparable](keys []K) bag[K] {
 	return b
 }
 
+// numberKeys numbers the keys from 0. It also returns each bag's keys as those numbers, and how many bags have each.
+func numberKeys[K comparable](bags []bag[K]) (numbers map[K]int32, numbered [][]int32, counts []int) {
+	entries := 0
+	for _, b := range bags {
+		entries += len(b.keys)
+	}
+	numbers = make(map[K]int32, min(entries/4, 1<<14))
+	all := make([]int32, 0, entries)
+	for _, b := range bags {
+		start := len(all)
+		for _, key := range b.keys {
+			number, seen := numbers[key]
+			if !seen {
+				number = int32(len(counts))
+				numbers[key] = number
+				counts = append(counts, 0)
+			}
+			counts[number]++
+			all = append(all, number)
+		}
+		numbered = append(numbered, all[start:])
+	}
+	return numbers, numbered, counts
+}
+
 // bagPoints gives the dot products of bags.
 type bagPoints[K comparable] struct {
 	bags []bag[K]

@@ -5,10 +5,11 @@ import (
 
 	"github.com/kernelbook/kernelbook/internal/numerics/mem"
 	"github.com/kernelbook/kernelbook/internal/numerics/parallel"
+	"github.com/kernelbook/kernelbook/internal/numerics/seq"
 	"github.com/kernelbook/kernelbook/internal/numerics/simd"
 )
 
-// Blocks between two samples of bags go through an inverted index, so that they visit only the keys that two bags share.
+// Blocks between two samples of bags go through an inverted index, and so visit only the keys that two bags share.
 // Each band of columns has an index of its own, which stays in the cache while many rows use it.
 
 const (
@@ -40,32 +41,13 @@ type posting struct {
 }
 
 func (p *bagPoints[K]) newBand(columns []int) *band[K] {
-	entries := 0
-	for _, j := range columns {
-		entries += len(p.bags[j].keys)
-	}
-	b := &band[K]{numbers: make(map[K]int32, entries/4), width: len(columns)}
-
-	// The first pass numbers the keys, and counts each.
-	listOf := make([]int32, 0, entries)
-	for _, j := range columns {
-		for _, key := range p.bags[j].keys {
-			number, seen := b.numbers[key]
-			if !seen {
-				number = int32(len(b.lists))
-				b.numbers[key] = number
-				b.lists = append(b.lists, postingList{})
-			}
-			b.lists[number].count++
-			listOf = append(listOf, number)
-		}
-	}
-	b.allocate()
-
-	// The second stores the values.
-	for c, j := range columns {
-		for k, v := range p.bags[j].values {
-			list := &b.lists[listOf[k]]
+	bags := seq.Pick(p.bags, columns)
+	numbers, numbered, counts := numberKeys(bags)
+	b := &band[K]{numbers: numbers, width: len(columns)}
+	b.allocate(counts)
+	for c, keys := range numbered {
+		for k, v := range bags[c].values {
+			list := &b.lists[keys[k]]
 			if list.common {
 				b.dense[int(list.start)*b.width+c] = v
 				continue
@@ -73,21 +55,21 @@ func (p *bagPoints[K]) newBand(columns []int) *band[K] {
 			b.postings[list.start+list.count] = posting{column: c, value: v}
 			list.count++
 		}
-		listOf = listOf[len(p.bags[j].values):]
 	}
 	return b
 }
 
-// allocate gives each list room for its count, and empties it.
-func (b *band[K]) allocate() {
+// allocate makes an empty list for each key, with room for its count.
+func (b *band[K]) allocate(counts []int) {
+	b.lists = make([]postingList, len(counts))
 	var postings, denseRows int32
-	for n, list := range b.lists {
-		if list.count*commonShare > bandWidth {
+	for n, count := range counts {
+		if count*commonShare > bandWidth {
 			b.lists[n] = postingList{start: denseRows, common: true}
 			denseRows++
 		} else {
 			b.lists[n] = postingList{start: postings}
-			postings += list.count
+			postings += int32(count)
 		}
 	}
 	b.postings = make([]posting, postings)

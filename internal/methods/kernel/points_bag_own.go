@@ -11,7 +11,8 @@ import (
 
 // A fit needs the dot products of a sample's bags with each other, so it pays to study their keys once. In text, most
 // of the keys that two bags share are a few frequent ones. Those become a small dense matrix, which the multiply
-// routine takes. The others go through an inverted index. The division is the same for every block, and so are the bits.
+// routine takes. The others go through an inverted index.
+// The division is the same for every block, and so are the bits.
 
 // frequentShare makes a key frequent if more than one in so many bags have it.
 const frequentShare = 5
@@ -24,7 +25,7 @@ type dividedBags struct {
 }
 
 func divide[K comparable](bags []bag[K]) *dividedBags {
-	numbered, counts := numberKeys(bags)
+	_, numbered, counts := numberKeys(bags)
 	d := &dividedBags{rare: make([]bag[int32], len(bags)), rareKeys: len(counts)}
 	width := 0
 	columnOf := slices.Repeat([]int{-1}, len(counts))
@@ -50,32 +51,13 @@ func divide[K comparable](bags []bag[K]) *dividedBags {
 	return d
 }
 
-// numberKeys returns each bag's keys as numbers from 0, and how many bags have each number.
-func numberKeys[K comparable](bags []bag[K]) (numbered [][]int32, counts []int) {
-	numbers := map[K]int32{}
-	for _, b := range bags {
-		keys := make([]int32, len(b.keys))
-		for k, key := range b.keys {
-			number, seen := numbers[key]
-			if !seen {
-				number = int32(len(counts))
-				numbers[key] = number
-				counts = append(counts, 0)
-			}
-			counts[number]++
-			keys[k] = number
-		}
-		numbered = append(numbered, keys)
-	}
-	return numbered, counts
-}
-
 // ownColumns is some of a sample's bags, ready to be the columns of blocks whose rows are of that sample too.
 type ownColumns struct {
 	*dividedBags
 	panels simd.Panels // the frequent keys
 
-	// The columns that have rare key k, which ascend, and its values there are in the places from starts[k] to starts[k+1].
+	// Rare key k has the places from starts[k] up to starts[k+1].
+	// They hold the columns that have it, ascending, and its value in each.
 	starts  []int
 	columns []int32
 	values  []float64

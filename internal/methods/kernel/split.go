@@ -130,6 +130,15 @@ func originNear(rows []sample.SparseVec) (near sample.SparseVec) {
 	return near
 }
 
+// DenseWidth reports whether the features of X are dense vectors, and how long. It maps only the first point.
+func (p LinearPart) DenseWidth(X sample.Sample) (width int, isDense bool) {
+	first, isDense := p.Features(X.Pick([]int{0})).List.([]sample.Vec)
+	if !isDense {
+		return 0, false
+	}
+	return len(first[0]), true
+}
+
 // Moved returns F(x) − from for each point of X.
 func (p LinearPart) Moved(X sample.Sample, from sample.SparseVec) sample.Sample {
 	F := p.Features(X)

@@ -28,8 +28,8 @@ func NeedsNoGram(k *kernel.Kernel, X sample.Sample) bool {
 	if X.Len() < 2*manyRows || !split.IsLinear() { // a fold may have only half the rows
 		return false
 	}
-	dense, isDense := split.Linear[0].Features(X).List.([]sample.Vec)
-	return !isDense || 16*len(dense[0]) <= len(dense)
+	width, isDense := split.Linear[0].DenseWidth(X)
+	return !isDense || 16*width <= X.Len()
 }
 
 // linearRows returns a function that gives some rows in the form that linsvm takes, or nil unless the kernel is linear.
@@ -66,11 +66,12 @@ func (s qpSolver) suitsLinear(rows []int, p smo.Problem) bool {
 
 // isTall reports whether the kernel is linear, on dense features that are far fewer than the rows.
 func (t *Training) isTall() bool {
-	if t.N < manyRows {
+	split := t.kernel.SplitLinear()
+	if t.N < manyRows || !split.IsLinear() {
 		return false
 	}
-	F, _, _ := t.linearFeatures()
-	return F != nil && len(F[0]) > 0 && 8*len(F[0]) <= t.N
+	width, _ := split.Linear[0].DenseWidth(t.X)
+	return width > 0 && 8*width <= t.N
 }
 
 // centred returns the features of a linear kernel, centred but on their own axes. That saves explicit's singular

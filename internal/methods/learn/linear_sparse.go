@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/kernelbook/kernelbook/internal/methods/kernel"
-	"github.com/kernelbook/kernelbook/internal/methods/sample"
 	"github.com/kernelbook/kernelbook/internal/numerics/linalg"
 	"github.com/kernelbook/kernelbook/internal/numerics/linsvm"
 	"github.com/kernelbook/kernelbook/internal/numerics/num"
@@ -33,20 +32,17 @@ func (t *Training) sparseSpace() *sparseSpace {
 	if t.N < manyRows || !split.IsLinear() {
 		return nil
 	}
-	F := split.Linear[0].Features(t.X)
-	_, isDense := F.List.([]sample.Vec)
+	_, isDense := split.Linear[0].DenseWidth(t.X)
 	if isDense {
 		return nil
 	}
-	entries := t.N
-	for _, x := range F.Sparse() {
-		entries += len(x.Index)
-	}
+	rows := t.linearRows()(seq.UpTo(t.N))
+	entries := t.N + rows.Entries()
 	// A sparse product takes about as long for each entry as Cholesky's method takes for 100 of its n³.
 	budget := math.Pow(float64(t.N), 3) / float64(100*entries)
 	return &sparseSpace{
 		gramSpace: gramSpace{diagonal: t.Points.Diagonal(), poll: t.cancelOnly()},
-		rows:      t.linearRows()(seq.UpTo(t.N)),
+		rows:      rows,
 		budget:    int(min(budget, 20_000)),
 	}
 }

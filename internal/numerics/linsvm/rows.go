@@ -15,7 +15,7 @@ import (
 // Rows is the points of a programme. Dense and Sparse make it.
 type Rows interface {
 	width() int
-	entries() int
+	Entries() int
 	dot(i int, w []float64) float64
 	addTo(w []float64, i int, weight float64)
 	squaredNorm(i int) float64
@@ -35,7 +35,7 @@ func Dense(X [][]float64, factor float64) Rows {
 	d := &denseRows{Matrix: linalg.NewMatrix(len(X), len(X[0])), norms: make([]float64, len(X))}
 	d.centre = make([]float64, d.Cols)
 	linalg.AddRows(d.centre, X, num.Repeat(scale/float64(len(X)), len(X)))
-	inParts(len(X), d.entries(), func(_, from, to int) {
+	inParts(len(X), d.Entries(), func(_, from, to int) {
 		for i := from; i < to; i++ {
 			row := linalg.Row(d.Matrix, i)
 			floats.ScaleTo(row, scale, X[i])
@@ -47,7 +47,7 @@ func Dense(X [][]float64, factor float64) Rows {
 }
 
 func (d *denseRows) width() int                     { return d.Cols }
-func (d *denseRows) entries() int                   { return d.Rows * d.Cols }
+func (d *denseRows) Entries() int                   { return d.Rows * d.Cols }
 func (d *denseRows) squaredNorm(i int) float64      { return d.norms[i] }
 func (d *denseRows) offset(w []float64) float64     { return simd.Dot(w, d.centre) }
 func (d *denseRows) dot(i int, w []float64) float64 { return simd.Dot(linalg.Row(d.Matrix, i), w) }
@@ -89,7 +89,7 @@ func Sparse(n int, row func(i int) ([]int, []float64), factor float64) Rows {
 	}
 	s.columns = make([]int32, s.starts[n])
 	s.values = make([]float64, s.starts[n])
-	inParts(n, 8*s.entries(), func(_, from, to int) {
+	inParts(n, 8*s.Entries(), func(_, from, to int) {
 		for i := from; i < to; i++ {
 			indices, values := row(i)
 			columns, scaled := s.row(i)
@@ -112,7 +112,7 @@ func (s *sparseRows) row(i int) ([]int32, []float64) {
 }
 
 func (s *sparseRows) width() int                { return s.size }
-func (s *sparseRows) entries() int              { return len(s.values) }
+func (s *sparseRows) Entries() int              { return len(s.values) }
 func (s *sparseRows) squaredNorm(i int) float64 { return s.norms[i] }
 func (s *sparseRows) offset([]float64) float64  { return 0 }
 
@@ -146,7 +146,7 @@ func inParts(n, work int, do func(part, from, to int)) {
 
 // dots sets each dst[i] to ⟨xᵢ, w⟩.
 func dots(X Rows, w, dst []float64) {
-	inParts(len(dst), 4*X.entries(), func(_, from, to int) {
+	inParts(len(dst), 4*X.Entries(), func(_, from, to int) {
 		for i := from; i < to; i++ {
 			dst[i] = X.dot(i, w)
 		}
@@ -156,7 +156,7 @@ func dots(X Rows, w, dst []float64) {
 // combine returns Σ βᵢxᵢ.
 func combine(X Rows, β []float64) []float64 {
 	sums := make([][]float64, parts)
-	inParts(len(β), 4*X.entries(), func(part, from, to int) {
+	inParts(len(β), 4*X.Entries(), func(part, from, to int) {
 		sums[part] = make([]float64, X.width(), X.width()+16) // the spare room keeps the parts off one cache line
 		for i := from; i < to; i++ {
 			if β[i] != 0 {
